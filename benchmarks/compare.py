@@ -15,7 +15,7 @@ import work
 import worker
 from worker import Worker
 
-from identity_effects.storage import write_text
+from identity_effects.files.storage import write_text
 
 _SECONDS_PER_RUN = 0.6
 _RECORD = Path(__file__).resolve().parents[1] / "docs" / "benchmark.csv"

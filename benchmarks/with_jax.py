@@ -7,8 +7,8 @@ import jax.numpy as jnp
 import numpy as np
 from work import EPOCHS_PER_SCAN, Arrays, Train, as_arrays, by_layer
 
-from identity_effects.dataset import Dataset
 from identity_effects.learners.settings import Learner
+from identity_effects.tasks.common.dataset import Dataset
 
 
 def _gate(summed: Any) -> Any:

@@ -6,8 +6,8 @@ import tensorflow as tf
 from keras import layers
 from work import Arrays, Train, as_arrays, by_layer
 
-from identity_effects.dataset import Dataset
 from identity_effects.learners.settings import Learner
+from identity_effects.tasks.common.dataset import Dataset
 
 
 def _gate(summed: tf.Tensor) -> tf.Tensor:

@@ -3,8 +3,8 @@
 import numpy as np
 from work import Arrays, Train
 
-from identity_effects.dataset import Dataset
 from identity_effects.learners.settings import Learner
+from identity_effects.tasks.common.dataset import Dataset
 from identity_effects.training.fitting import fit
 
 

@@ -6,8 +6,8 @@ from torch import Tensor
 from torch.nn import functional
 from work import Arrays, Train, as_arrays, by_layer
 
-from identity_effects.dataset import Dataset
 from identity_effects.learners.settings import Learner
+from identity_effects.tasks.common.dataset import Dataset
 
 
 def _gate(summed: Tensor) -> Tensor:

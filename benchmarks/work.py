@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 import cnn
-from identity_effects.dataset import Codes, Dataset
 from identity_effects.encodings import one_hot
-from identity_effects.images import mnist
-from identity_effects.images.sets import ImageSet, read_images
+from identity_effects.files.images import mnist
+from identity_effects.files.images.sets import ImageSet, read_images
 from identity_effects.learners.settings import Learner, paper_values
 from identity_effects.tasks import alphabet, digits
+from identity_effects.tasks.common.dataset import Codes, Dataset
 
 Arrays = dict[str, np.ndarray]
 Train = Callable[[int], np.ndarray]

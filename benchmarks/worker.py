@@ -14,9 +14,9 @@ import numpy as np
 import work
 
 import cnn
-from identity_effects import runtime
-from identity_effects.dataset import Dataset
 from identity_effects.learners.settings import Learner
+from identity_effects.tasks.common.dataset import Dataset
+from identity_effects.training import runtime
 
 _prepared: dict[str, Callable[[int], object]] = {}
 

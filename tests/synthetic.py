@@ -6,9 +6,9 @@ import json
 import numpy as np
 import pandas as pd
 
-from identity_effects.results.collection import tidy
-from identity_effects.results.csv_files import write_csv
-from identity_effects.results.experiment import Results
+from identity_effects.analysis.collection import tidy
+from identity_effects.files.csv_tables import write_csv
+from identity_effects.files.results import Results
 from identity_effects.training.outcome import Outcome
 
 

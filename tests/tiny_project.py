@@ -130,7 +130,9 @@ class TinyProject:
     def untrained(self):
         """The cells that the last dry run planned, and that have no stored trials."""
         paths = self.root.glob(".snakemake/identity-effects/*/train_cells_*.json")
-        cells = [cell for path in paths for cell in json.loads(path.read_text())["local"]["cells"]]
+        cells = [
+            cell for path in paths for cell in json.loads(path.read_text())["unkeyed"]["cells"]
+        ]
         return sorted({own["label"] for own in cells if not (self.results / own["file"]).exists()})
 
     def hold(self, pattern, *arguments, nth=1):

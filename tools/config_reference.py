@@ -9,8 +9,9 @@ from typing import Any
 import yaml
 from pydantic import BaseModel
 
-from identity_effects import registry
-from identity_effects.config.model import Entry, Settings
+from identity_effects.config.entry import Entry
+from identity_effects.config.model import Settings
+from identity_effects.foundation import registry
 from identity_effects.learners.settings import Learner
 from identity_effects.locations import PROJECT
 

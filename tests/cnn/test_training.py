@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from identity_effects import storage
 from identity_effects.cnn import training
 from identity_effects.cnn.model import Model
 from identity_effects.cnn.recipe import Recipe, select
 from identity_effects.errors import InputError
-from identity_effects.images.sets import ImageSet
+from identity_effects.files import storage
+from identity_effects.files.images.sets import ImageSet
 
 RECIPE = Recipe(batch_size=32)
 CLASSES = np.array(["2", "9", "10"])

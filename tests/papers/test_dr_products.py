@@ -10,11 +10,11 @@ import pytest
 from matplotlib.colors import to_hex
 
 from identity_effects.config.loading import load_config
+from identity_effects.files.csv_tables import write_csv
 from identity_effects.papers.dr_map import outcome
 from identity_effects.papers.dr_published import published
 from identity_effects.planning.plan import make_plan
-from identity_effects.results.csv_files import write_csv
-from identity_effects.results.tables import write_table
+from identity_effects.reporting.tables import write_table
 
 CLAIMS = ("dr_claims", "dr_claim_tests", "dr_digit_claims", "dr_digit_claim_tests")
 

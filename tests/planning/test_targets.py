@@ -6,8 +6,8 @@ import pytest
 
 from identity_effects.config.loading import load_config
 from identity_effects.learners.settings import Learner
+from identity_effects.planning.keyed_settings import model_sources
 from identity_effects.planning.plan import make_plan
-from identity_effects.planning.portable import model_sources
 from project import copy_project, run
 
 
@@ -30,7 +30,7 @@ def test_figure_1_needs_neither_mnist_nor_another_learner(plan):
     assert {job.rule for job in jobs} == {
         *("make_datasets", "train_cells", "collect_results", "draw_figure")
     }
-    cells = [cell for job in jobs if job.rule == "train_cells" for cell in job.local["cells"]]
+    cells = [cell for job in jobs if job.rule == "train_cells" for cell in job.unkeyed["cells"]]
     assert [cell["learner"]["kind"] for cell in cells] == ["feedforward"] * 9
 
 

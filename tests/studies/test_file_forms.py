@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from identity_effects import api, storage
+from identity_effects import api
+from identity_effects.files import storage
 
 LETTERS = list(string.ascii_uppercase)
 FRAME = pd.DataFrame(np.eye(26), pd.Index(LETTERS, name="letter"))

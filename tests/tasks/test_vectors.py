@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from identity_effects.tasks import _relations
+from identity_effects.tasks.common import relations
 from identity_effects.tasks.vectors import Settings, make_dataset, size
 
 RELATIONS = ("equality", "comparison", "digit-sum", "reversal", "parity")
@@ -117,9 +117,9 @@ def test_refusals_agree_with_brute_force_counts(relation, dimension):
 
 @pytest.mark.parametrize("relation", RELATIONS)
 def test_draws_are_uniform_over_exactly_the_counted_pairs(relation):
-    sources = list(_relations.classes(relation, 3))
+    sources = list(relations.classes(relation, 3))
     if relation in ("equality", "reversal"):
-        sources += [_relations.near_misses(relation, 3, flips) for flips in (1, 2, 3)]
+        sources += [relations.near_misses(relation, 3, flips) for flips in (1, 2, 3)]
     for source in sources:
         bits = source.draw(np.random.default_rng(0), 6000)
         counts = Counter(pair.tobytes() for pair in bits)

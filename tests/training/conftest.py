@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from identity_effects.dataset import Dataset, Examples
+from identity_effects.tasks.common.dataset import Dataset, Examples
 
 
 @pytest.fixture(scope="session")

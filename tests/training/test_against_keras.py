@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from keras import layers, ops
 
+from identity_effects.foundation.randomness import stream
 from identity_effects.learners.settings import Learner
-from identity_effects.randomness import stream
 from identity_effects.training.fitting import fit, initial_weights, rate
 
 SEED, TRIAL = 3, 5

@@ -6,9 +6,9 @@ import tensorflow as tf
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from identity_effects.learners._network import Batch, load_network
-from identity_effects.learners._relu_stack import relu_stack
+from identity_effects.learners.common.network import Batch, load_network
 from identity_effects.learners.settings import Learner
+from identity_effects.learners.shortcuts.relu_stack import relu_stack
 from identity_effects.training.dropout import Masks
 from identity_effects.training.fitting import initial_weights
 

@@ -4,7 +4,7 @@ import sys
 
 SCRIPT = """
 import gc, os, sys
-from identity_effects.runtime import configure
+from identity_effects.training.runtime import configure
 configure(1)
 import tensorflow as tf
 print(int(tf.function(lambda x: x @ x, jit_compile=True)(tf.ones((3, 3)))[0, 0]))

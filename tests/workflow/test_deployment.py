@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from identity_effects import registry
-from identity_effects.fingerprints import package_sources
+from identity_effects.engine.fingerprints import package_sources
+from identity_effects.foundation import registry
 from identity_effects.locations import PACKAGE
 from project import ROOT, copy_project, run
 from tiny_project import LETTERS, PICTURES, jobs, write_study

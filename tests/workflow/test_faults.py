@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from identity_effects import storage
+from identity_effects.files import storage
 from project import run
 from tiny_project import LETTERS, PICTURES, has_ended, jobs, wait_until
 

@@ -1,6 +1,6 @@
 import pytest
 
-from identity_effects.fingerprints import content_digest, package_sources, sources
+from identity_effects.engine.fingerprints import content_digest, package_sources, sources
 from identity_effects.locations import PACKAGE
 
 SOURCE = 'def scale(x, by=None):\n    """Doubles."""\n    return f"{x:.{by}f}", x * 2\n'
@@ -49,4 +49,4 @@ def test_imports_are_followed_into_functions_and_packages(tmp_path):
 @pytest.mark.parametrize("stage", ["make_datasets", "train_cells", "train_cnn", "encode_images"])
 def test_no_costly_stage_depends_on_code_that_only_reads_its_results(stage):
     folders = {path.relative_to(PACKAGE).parts[0] for path in package_sources(f"stages.{stage}")}
-    assert not folders & {"cli", "config", "figures", "papers", "planning", "results", "statistics"}
+    assert not folders & {"analysis", "cli", "config", "papers", "planning", "reporting"}

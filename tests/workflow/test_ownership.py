@@ -6,12 +6,13 @@ import sys
 
 import pytest
 
+from identity_effects.engine.ownership import Owner, acquire
 from identity_effects.errors import InputError
-from identity_effects.ownership import Owner, acquire
 
 RIVAL = """
 import pathlib, sys
-from identity_effects import errors, ownership
+from identity_effects.engine import ownership
+from identity_effects import errors
 print("ready", flush=True)
 sys.stdin.readline()
 try:

@@ -56,8 +56,8 @@ def test_nothing_reruns_from_another_installation(project, tmp_path):
 @pytest.mark.parametrize(
     ("module", "addition", "expected"),
     [
-        ("figures/style.mplstyle", "font.size: 20", both("plot_experiment")),
-        ("statistics/holm.py", "EDITED = True", both("test_experiment")),
+        ("reporting/plots/style.mplstyle", "font.size: 20", both("plot_experiment")),
+        ("analysis/holm.py", "EDITED = True", both("test_experiment")),
         ("learners/lstm.py", "EDITED = True", ["train_cells pictures", *summaries("pictures")]),
     ],
 )
@@ -74,7 +74,7 @@ def test_an_edit_to_one_paper_figure_changes_only_its_key_and_the_records(fresh)
         "for job in make_plan(load_config()).jobs.values(): print(job.name, job.key)\n"
     )
     before = set(run("keys", cwd=fresh.root).splitlines())
-    fresh.edit("figures/model_diagram.py")
+    fresh.edit("reporting/plots/model_diagram.py")
     changed = set(run("keys", cwd=fresh.root).splitlines()) - before
     assert {line.split()[0] for line in changed} == {"fig05_digits_model", "record"}
 
@@ -173,13 +173,13 @@ def test_a_stale_result_is_remade_without_snakemakes_records(project):
 def test_a_stale_result_dated_in_the_future_is_remade(project):
     for path in (project.results / "letters").iterdir():
         os.utime(path, (time.time() + 3600,) * 2)
-    project.edit("statistics/holm.py")
+    project.edit("analysis/holm.py")
     assert project.stale() == both("test_experiment")
 
 
 def test_forcing_a_current_job_hides_no_stale_one_below_it(project):
     touch_against_the_flow(project)
-    project.edit("statistics/holm.py")
+    project.edit("analysis/holm.py")
     stale = project.stale("--forcerun", "make_datasets")
     assert set(both("test_experiment")) <= set(stale)
 
@@ -195,7 +195,9 @@ def test_deleted_data_sets_are_remade_without_retraining(project):
     assert {job.split()[0] for job in project.stale()} == {"make_datasets"}
 
 
-@pytest.mark.parametrize("edited", ["workflow/identity_effects/generation.py", "mine.csv"])
+@pytest.mark.parametrize(
+    "edited", ["workflow/identity_effects/tasks/common/datasets_by_trial.py", "mine.csv"]
+)
 def test_what_is_edited_while_its_job_runs_is_not_stored_as_current(project, edited):
     """Undoing the edit restores the old key, so only a missing receipt can make the job rerun."""
     with project.study() as study:

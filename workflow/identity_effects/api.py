@@ -13,15 +13,16 @@ from typing import Any
 
 import pandas as pd
 
-from identity_effects import registry, runtime
+from identity_effects.analysis.collection import tidy
+from identity_effects.config.entry import Scale
 from identity_effects.config.experiments import Experiment, expand
-from identity_effects.config.model import Scale
 from identity_effects.config.reading import Document
-from identity_effects.dataset import Dataset
 from identity_effects.errors import InputError
-from identity_effects.generation import make_datasets
-from identity_effects.results.collection import tidy
-from identity_effects.results.experiment import Results
+from identity_effects.files.results import Results
+from identity_effects.foundation import registry
+from identity_effects.tasks.common.dataset import Dataset
+from identity_effects.tasks.common.datasets_by_trial import make_datasets
+from identity_effects.training import runtime
 
 __all__ = ["InputError", "Task", "Trained", "load_results", "make_task", "train"]
 Setting = str | Mapping[str, Any]

@@ -33,7 +33,7 @@ rule test_experiment:
         report(
             plan.outputs("test_experiment", ".csv"),
             caption="../report/experiment_tables.rst",
-            category=plan.about("test_experiment", "section"),
+            category=plan.about("test_experiment", "category"),
             subcategory="{name}",
         ),
         plan.outputs("test_experiment", ".md", ".tex", ".txt"),
@@ -91,7 +91,7 @@ rule plot_experiment:
         report(
             plan.outputs("plot_experiment", ".png"),
             caption="../report/experiment_plots.rst",
-            category=plan.about("plot_experiment", "section"),
+            category=plan.about("plot_experiment", "category"),
             subcategory="{name}",
         ),
         plan.outputs("plot_experiment", ".pdf"),

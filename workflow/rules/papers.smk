@@ -7,7 +7,7 @@ rule draw_figure:
         report(
             plan.outputs("draw_figure", ".png"),
             caption="../report/product.rst",
-            category=plan.about("draw_figure", "section"),
+            category=plan.about("draw_figure", "category"),
             subcategory="Figures",
         ),
         plan.outputs("draw_figure", ".pdf"),
@@ -40,7 +40,7 @@ rule write_table:
         report(
             plan.outputs("write_table", ".csv"),
             caption="../report/product.rst",
-            category=plan.about("write_table", "section"),
+            category=plan.about("write_table", "category"),
             subcategory="Tables",
         ),
         plan.outputs("write_table", ".md", ".tex"),

@@ -7,7 +7,7 @@ rule apply_theorems:
         report(
             plan.outputs("apply_theorems", ".csv"),
             caption="../report/product.rst",
-            category=plan.about("apply_theorems", "section"),
+            category=plan.about("apply_theorems", "category"),
             subcategory="{name}",
         ),
         plan.outputs("apply_theorems", ".md", ".tex"),
@@ -40,7 +40,7 @@ rule check_theorems:
         report(
             plan.outputs("check_theorems", ".csv"),
             caption="../report/product.rst",
-            category=plan.about("check_theorems", "section"),
+            category=plan.about("check_theorems", "category"),
             subcategory="Tables",
         ),
         plan.outputs("check_theorems", ".md", ".tex"),

@@ -501,6 +501,10 @@ properties:
     - type: 'null'
     default: null
     description: A folder that holds the four MNIST files, for machines that cannot download them.
+  adopt:
+    default: false
+    description: Check stored work against changed code, and keep it if a sample repeats bit for bit.
+    type: boolean
   cnn:
     $ref: '#/$defs/Cnn'
     default:

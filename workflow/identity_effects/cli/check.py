@@ -4,10 +4,10 @@ from pathlib import Path
 
 from identity_effects.cli.samples import first_dataset
 from identity_effects.config.loading import load_config
-from identity_effects.levels import describe
+from identity_effects.foundation.cell_names import describe
+from identity_effects.foundation.progress import format_duration
 from identity_effects.planning import cost
 from identity_effects.planning.plan import make_plan
-from identity_effects.progress import format_duration
 from identity_effects.theory.coverage import predict
 
 

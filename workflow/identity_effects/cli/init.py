@@ -3,8 +3,8 @@
 import shlex
 from pathlib import Path
 
-from identity_effects import storage
 from identity_effects.errors import InputError
+from identity_effects.files import storage
 from identity_effects.locations import PROJECT
 
 

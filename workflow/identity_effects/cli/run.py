@@ -10,16 +10,16 @@ from typing import Any
 
 import yaml
 
-from identity_effects import storage
 from identity_effects.cli.samples import try_images
 from identity_effects.config.loading import load_config
+from identity_effects.engine.fingerprints import digest
+from identity_effects.engine.jobs import Job
+from identity_effects.engine.receipts import is_current
 from identity_effects.errors import InputError
-from identity_effects.fingerprints import digest
+from identity_effects.files import storage
+from identity_effects.files.csv_tables import read_csv
 from identity_effects.locations import PROJECT
-from identity_effects.planning.jobs import Job
 from identity_effects.planning.plan import make_plan
-from identity_effects.planning.receipts import is_current
-from identity_effects.results.csv_files import read_csv
 
 
 def run_study(options: Namespace, others: list[str]) -> int:

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from identity_effects import registry
 from identity_effects.cnn.recipe import Recipe, select
 from identity_effects.config.experiments import Cell
 from identity_effects.config.model import Settings
-from identity_effects.dataset import Codes, Dataset
 from identity_effects.errors import InputError
-from identity_effects.generation import make_datasets
-from identity_effects.images.sets import read_images
+from identity_effects.files.images.sets import read_images
+from identity_effects.foundation import registry
+from identity_effects.tasks.common.dataset import Codes, Dataset
+from identity_effects.tasks.common.datasets_by_trial import make_datasets
 
 
 def first_dataset(cell: Cell, settings: Settings) -> Dataset | None:

@@ -2,11 +2,11 @@
 
 from pydantic import Field
 
-from identity_effects.images.sets import ImageSet
-from identity_effects.section import Section
+from identity_effects.files.images.sets import ImageSet
+from identity_effects.foundation.settings_group import SettingsGroup
 
 
-class Recipe(Section):
+class Recipe(SettingsGroup):
     """The defaults are those that the paper's authors ran."""
 
     learning_rate: float = Field(default=1.0, gt=0)

@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
-from identity_effects import storage
 from identity_effects.cnn.model import Model, initial_state, loss_and_accuracy
 from identity_effects.cnn.recipe import Recipe, select
 from identity_effects.errors import DamagedFileError, InputError
-from identity_effects.images.sets import ImageSet
-from identity_effects.progress import Progress
-from identity_effects.randomness import stream
+from identity_effects.files import storage
+from identity_effects.files.images.sets import ImageSet
+from identity_effects.foundation.progress import Progress
+from identity_effects.foundation.randomness import stream
 
 KIND = "cnn snapshot"
 METRICS = ("train_loss", "train_accuracy", "test_loss", "test_accuracy")

@@ -3,22 +3,23 @@
 import itertools
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
 from pydantic import BaseModel
 
-from identity_effects import registry
+from identity_effects.config.entry import Entry, Scale
 from identity_effects.config.learners import locate, refuse_idle_settings
-from identity_effects.config.model import Entry, Scale
 from identity_effects.config.reading import Document, Key
 from identity_effects.config.validation import suggest, validate
+from identity_effects.foundation import registry
+from identity_effects.foundation.cell_names import describe
 from identity_effects.learners.settings import Learner, paper_values
-from identity_effects.levels import describe
 
 MAX_CELLS = 2000
+MAX_TRAININGS = 200_000
 Level = str | int | float
 
 
@@ -77,6 +78,17 @@ def expand(name: str, document: Document, scale: Scale) -> Experiment:
         seen.append(cell.levels)
     trials = entry.trials or (10 if kind == "vectors" else 40)
     return Experiment(name, min(trials, scale.trials or trials), cells)
+
+
+def refuse_too_large(study: Collection[Experiment], document: Document, key: Key) -> None:
+    if sum(len(own.cells) for own in study) > MAX_CELLS:
+        raise document.error(key, f"takes the study past {MAX_CELLS:,} cells. Split the study.")
+    if (trainings := sum(len(own.cells) * own.trials for own in study)) > MAX_TRAININGS:
+        raise document.error(
+            key,
+            f"takes the study to {trainings:,} cells × trials, and the limit is "
+            f"{MAX_TRAININGS:,}. Lower `trials`, or split the study.",
+        )
 
 
 def _refuse_image_settings(task: Any, swept: Iterable[str], document: Document, key: Key) -> None:

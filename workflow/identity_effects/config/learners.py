@@ -5,9 +5,9 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from importlib.util import find_spec
 
-from identity_effects import registry
 from identity_effects.config.reading import Document, Key
 from identity_effects.config.validation import suggest
+from identity_effects.foundation import registry
 from identity_effects.learners.settings import Learner
 
 # A user's model may read any setting that describes a network.

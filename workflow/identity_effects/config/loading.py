@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from identity_effects import registry
-from identity_effects.config.experiments import MAX_CELLS, Experiment, expand
+from identity_effects.config.experiments import Experiment, expand, refuse_too_large
 from identity_effects.config.model import Settings
 from identity_effects.config.reading import Document
 from identity_effects.config.validation import validate
 from identity_effects.errors import InputError
+from identity_effects.foundation import registry
 from identity_effects.locations import PROJECT
 
 # An experiment's name is also a folder and a target, beside these.
@@ -44,10 +44,7 @@ def load_config(files: Sequence[Path] = (), values: Mapping[str, Any] | None = N
             continue
         _check_name(name, experiments, document)
         experiments[name] = expand(name, document, settings.scale)
-        if sum(len(experiment.cells) for experiment in experiments.values()) > MAX_CELLS:
-            raise document.error(
-                ("experiments", name), f"takes the study past {MAX_CELLS:,} cells. Split the study."
-            )
+        refuse_too_large(experiments.values(), document, ("experiments", name))
     if not experiments and not settings.papers:
         place = f"{files[-1]}: " if files else ""
         raise InputError(f"{place}there are no `experiments`. Add one, as `init` shows.")

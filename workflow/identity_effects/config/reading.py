@@ -133,11 +133,18 @@ def _merge(base: Mapping[str, Any], update: Mapping[str, Any]) -> dict[str, Any]
     merged = dict(base)
     for name, value in update.items():
         below = merged.get(name)
+        if name == "learner" and isinstance(value, Mapping) and _lists_mappings(below):
+            merged[name] = [_merge({name: own}, {name: value})[name] for own in merged[name]]
+            continue
         if name in ("task", "learner") and isinstance(below, str | list):  # short for {kind: ...}
             below = {"kind": below}
         both = isinstance(value, Mapping) and isinstance(below, Mapping)
         merged[name] = _merge(below, value) if both else value  # type: ignore[arg-type]
     return merged
+
+
+def _lists_mappings(value: object) -> bool:
+    return isinstance(value, list) and any(isinstance(item, Mapping) for item in value)
 
 
 def _leaves(tree: Mapping[str, Any], key: Key = ()) -> list[Key]:

@@ -8,16 +8,16 @@ from typing import Any, ClassVar, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from identity_effects.dataset import Codes
 from identity_effects.encodings import distributed, haar, one_hot
 from identity_effects.encodings import file as from_file
-from identity_effects.section import Section
+from identity_effects.foundation.settings_group import SettingsGroup
+from identity_effects.tasks.common.dataset import Codes
 from identity_effects.theory.adversarial import free_pair
 
 _GENERATED = {"one-hot": one_hot, "haar": haar, "distributed": distributed}
 
 
-class Settings(Section):
+class Settings(SettingsGroup):
     """The last two symbols are those that a task holds out by default."""
 
     replaces_last: ClassVar[int] = 2

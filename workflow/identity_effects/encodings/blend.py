@@ -6,13 +6,13 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from identity_effects.dataset import Codes
 from identity_effects.encodings import distributed
-from identity_effects.encodings._generated import generated
-from identity_effects.section import Section
+from identity_effects.encodings.common.generated import generated
+from identity_effects.foundation.settings_group import SettingsGroup
+from identity_effects.tasks.common.dataset import Codes
 
 
-class Settings(Section):
+class Settings(SettingsGroup):
     kind: Literal["blend"] = "blend"
     mix: float = Field(0.5, ge=0, le=1)
     """0 gives the one-hot codes, and 1 the same trial's distributed codes."""

@@ -7,12 +7,12 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from identity_effects import storage
-from identity_effects.dataset import Codes
-from identity_effects.section import Section
+from identity_effects.files import storage
+from identity_effects.foundation.settings_group import SettingsGroup
+from identity_effects.tasks.common.dataset import Codes
 
 
-class Settings(Section):
+class Settings(SettingsGroup):
     kind: Literal["cnn"] = "cnn"
     epoch: int = Field(ge=1, le=10_000)
     """The snapshot; `cnn-12` is short for `{kind: cnn, epoch: 12}`."""

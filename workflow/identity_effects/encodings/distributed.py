@@ -7,12 +7,12 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from identity_effects.dataset import Codes
-from identity_effects.encodings._generated import generated
-from identity_effects.section import Section
+from identity_effects.encodings.common.generated import generated
+from identity_effects.foundation.settings_group import SettingsGroup
+from identity_effects.tasks.common.dataset import Codes
 
 
-class Settings(Section):
+class Settings(SettingsGroup):
     kind: Literal["distributed"] = "distributed"
     active: int = Field(3, ge=1)
     """Bits that are 1 in each vector."""

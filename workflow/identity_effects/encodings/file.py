@@ -7,11 +7,11 @@ from typing import Literal
 import numpy as np
 from pydantic import field_validator
 
-from identity_effects.dataset import Codes
-from identity_effects.encodings import _transforms
+from identity_effects.encodings.common import transforms
 from identity_effects.errors import InputError
-from identity_effects.vector_files.options import TextOptions, check_size
-from identity_effects.vector_files.reader import read_codes
+from identity_effects.files.vectors.options import TextOptions, check_size
+from identity_effects.files.vectors.reader import read_codes
+from identity_effects.tasks.common.dataset import Codes
 
 
 class Settings(TextOptions):
@@ -55,16 +55,16 @@ def encoder(
     read = read_codes(settings.file, symbols, settings)
     vectors = read.vectors
     if settings.centre:
-        vectors = _transforms.centre(vectors)
+        vectors = transforms.centre(vectors)
     if settings.whiten:
-        vectors = _transforms.whiten(vectors)
+        vectors = transforms.whiten(vectors)
     if settings.normalise:
-        if len(rows := _transforms.without_direction(vectors)):
+        if len(rows := transforms.without_direction(vectors)):
             raise InputError(
                 f"{settings.file}: the vector of {str(read.symbols[rows[0]])!r} is zero"
                 f"{' once centred' if settings.centre else ''}, so it cannot be normalised. "
                 "Leave that symbol out, or set normalise to false."
             )
-        vectors = _transforms.normalise(vectors)
+        vectors = transforms.normalise(vectors)
     codes = Codes(vectors, read.symbols)
     return lambda rng: codes

@@ -6,12 +6,12 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from identity_effects.dataset import Codes
-from identity_effects.encodings._generated import generated, too_few_dimensions
-from identity_effects.section import Section
+from identity_effects.encodings.common.generated import generated, too_few_dimensions
+from identity_effects.foundation.settings_group import SettingsGroup
+from identity_effects.tasks.common.dataset import Codes
 
 
-class Settings(Section):
+class Settings(SettingsGroup):
     kind: Literal["one-hot"] = "one-hot"
     dimension: int | None = Field(None, ge=1, le=10_000)
     """Length of the vectors; the number of symbols if left out."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import tensorflow as tf
 
-from identity_effects.learners._layers import differences, kernel_name, readout, stack_weights
-from identity_effects.learners._network import (
+from identity_effects.learners.common.layers import differences, kernel_name, readout, stack_weights
+from identity_effects.learners.common.network import (
     EXAMPLES_PER_ROW,
     Batch,
     Dropout,
@@ -16,9 +16,9 @@ from identity_effects.learners._network import (
     Weights,
     no_dropout,
 )
-from identity_effects.learners._relu_readout import relu_readout
-from identity_effects.learners._relu_stack import relu_stack
 from identity_effects.learners.settings import Learner
+from identity_effects.learners.shortcuts.relu_readout import relu_readout
+from identity_effects.learners.shortcuts.relu_stack import relu_stack
 
 _ACTIVATIONS = {"relu": tf.nn.relu, "sigmoid": tf.sigmoid, "tanh": tf.tanh}
 

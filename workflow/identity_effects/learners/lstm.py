@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 import tensorflow as tf
 
-from identity_effects.learners._layers import differences, kernel_name, readout, stack_weights
-from identity_effects.learners._network import (
+from identity_effects.learners.common.layers import differences, kernel_name, readout, stack_weights
+from identity_effects.learners.common.network import (
     EXAMPLES_PER_ROW,
     Batch,
     Dropout,

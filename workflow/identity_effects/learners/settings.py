@@ -4,12 +4,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from identity_effects.section import Section
+from identity_effects.foundation.settings_group import SettingsGroup
 
-Scale = Annotated[float, Field(ge=0)]
+NonNegative = Annotated[float, Field(ge=0)]
 
 
-class Learner(Section):
+class Learner(SettingsGroup):
     """The defaults are those of the feedforward network on the alphabet task."""
 
     kind: str = "feedforward"
@@ -32,9 +32,9 @@ class Learner(Section):
     """Whether the LSTM's forget-gate biases start at 1, or like the other biases."""
     init: Literal["gaussian", "uniform"] = "gaussian"
     """Initial weights and biases: Gaussian with `init_std`, or uniform in ±1/√fan-in."""
-    init_std: Scale = 0.05
+    init_std: NonNegative = 0.05
     """SD of the Gaussian initial weights and biases."""
-    input_init_std: Scale | None = None
+    input_init_std: NonNegative | None = None
     """SD of the initial weights that multiply the input; `init_std` if left out."""
     optimizer: Literal["sgd", "adam"] = "sgd"
     """Both follow Keras's update rules."""
@@ -48,7 +48,7 @@ class Learner(Section):
     """Adam's guard against division by zero."""
     penalty: Literal["none", "l1", "l2"] = "none"
     """On every weight matrix, not on biases: the sum of absolute values, or of squares."""
-    penalty_strength: Scale = 0.001
+    penalty_strength: NonNegative = 0.001
     """The factor of the penalty in the loss."""
     epochs: int = Field(5000, ge=1, le=1_000_000)
     """Passes over the training set."""

@@ -6,20 +6,20 @@ from typing import Any
 
 import pandas as pd
 
-from identity_effects.papers import dr_barrier, dr_published
-from identity_effects.papers.dr_comparisons import ROUNDING, Experiment
-from identity_effects.papers.dr_results import COMBINATION, LEARNERS
-from identity_effects.results.experiment import Results
-from identity_effects.results.tables import Table
-from identity_effects.statistics.claims import (
+from identity_effects.analysis.claims import (
     Claim,
     Expectation,
     evidence_table,
     verdict_table,
     verdicts_for_readers,
 )
-from identity_effects.statistics.criteria import Criteria
-from identity_effects.statistics.families import Comparison
+from identity_effects.analysis.criteria import Criteria
+from identity_effects.analysis.families import Comparison
+from identity_effects.files.results import Results
+from identity_effects.papers import dr_barrier, dr_published
+from identity_effects.papers.dr_comparisons import ROUNDING, Experiment
+from identity_effects.papers.dr_results import COMBINATION, LEARNERS
+from identity_effects.reporting.tables import Table
 
 STRICT_LEVEL = 0.01
 """Where the paper says p < .01."""

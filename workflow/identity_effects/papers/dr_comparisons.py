@@ -6,10 +6,10 @@ from typing import Any, Self
 
 import pandas as pd
 
-from identity_effects.levels import describe
+from identity_effects.analysis.families import Comparison, difference
+from identity_effects.files.results import Results, select
+from identity_effects.foundation.cell_names import describe
 from identity_effects.papers import dr_results
-from identity_effects.results.experiment import Results, select
-from identity_effects.statistics.families import Comparison, difference
 
 ROUNDING = 0.005
 """Kopparti and Weyde round to whole percent. The differences that they claim are smaller than the

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from identity_effects.files.results import Results
 from identity_effects.papers import dr_results
 from identity_effects.papers.dr_published import PLAIN_CEILING
 from identity_effects.papers.dr_results import LEARNERS, SPLITS, percent
-from identity_effects.results.experiment import Results
-from identity_effects.results.tables import Table
+from identity_effects.reporting.tables import Table
 
 LEARNED = 0.95
 OUTCOMES = {

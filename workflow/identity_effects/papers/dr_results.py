@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from identity_effects.results.experiment import Results
-from identity_effects.results.tables import number
+from identity_effects.files.results import Results
+from identity_effects.reporting.tables import number
 
 LEARNERS = {"none": "plain", "early": "early fusion", "mid": "mid fusion"}
 SPLITS = ("train", "test", "near_miss")

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from identity_effects.files.results import Results, select
 from identity_effects.papers import dr_results
 from identity_effects.papers.dr_published import published
 from identity_effects.papers.dr_results import COMBINATION, LEARNERS, percent
-from identity_effects.results.experiment import Results, select
-from identity_effects.results.tables import Table
+from identity_effects.reporting.tables import Table
 
 
 class _Layout(NamedTuple):

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from identity_effects.levels import describe
-from identity_effects.results.experiment import Results
-from identity_effects.results.tables import Table
-from identity_effects.statistics.claims import Claim, evidence_table, verdict_table
-from identity_effects.statistics.criteria import Criteria
-from identity_effects.statistics.families import Comparison, difference
+from identity_effects.analysis.claims import Claim, evidence_table, verdict_table
+from identity_effects.analysis.criteria import Criteria
+from identity_effects.analysis.families import Comparison, difference
+from identity_effects.files.results import Results
+from identity_effects.foundation.cell_names import describe
+from identity_effects.reporting.tables import Table
 
 LEARNERS = {"feedforward": "Feedforward", "lstm": "LSTM"}
 DEPTHS = (1, 2, 3)

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from identity_effects.results.experiment import Results
-from identity_effects.results.tables import Table
+from identity_effects.files.results import Results
+from identity_effects.reporting.tables import Table
 
 PUBLISHED_TRIALS = 40
 STANDARD_ERRORS = 3

@@ -2,11 +2,11 @@
 
 import math
 
-from identity_effects import registry
 from identity_effects.cnn.recipe import Recipe
 from identity_effects.config.experiments import Cell
-from identity_effects.dataset import Dataset
-from identity_effects.tasks._symbols import LETTERS
+from identity_effects.foundation import registry
+from identity_effects.tasks.common.dataset import Dataset
+from identity_effects.tasks.common.symbols import LETTERS
 
 START_UP_SECONDS = 5
 COMPILE_SECONDS = 2

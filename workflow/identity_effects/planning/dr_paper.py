@@ -4,8 +4,8 @@ from functools import partial
 
 from identity_effects.planning.products import Catalogue
 
-SECTION = "DR units (Kopparti and Weyde)"
-STUDIES_SECTION = "DR units: further studies"
+CATEGORY = "DR units (Kopparti and Weyde)"
+STUDIES_CATEGORY = "DR units: further studies"
 # By the paper's number: the file's stem, the experiment and the title.
 _TABLES = {
     1: ("dimension", "dr_dimension", "Equality, by dimension."),
@@ -29,9 +29,9 @@ def add_products(catalogue: Catalogue) -> None:
     claimed = [experiment for _, experiment, _ in (*_TABLES.values(), *_FIGURES.values())]
     present = {*claimed, "dr_alphabet"} & set(catalogue.collected)
     if present:
-        _add_claims(catalogue, "dr_claim", "dr_claims", SECTION, tuple(sorted(present)))
+        _add_claims(catalogue, "dr_claim", "dr_claims", CATEGORY, tuple(sorted(present)))
     # These stand apart, since only they need the CNN.
-    _add_claims(catalogue, "dr_digit_claim", "dr_barrier", STUDIES_SECTION, ("dr_jamais_vu",))
+    _add_claims(catalogue, "dr_digit_claim", "dr_barrier", STUDIES_CATEGORY, ("dr_jamais_vu",))
 
 
 def _add_published_results(catalogue: Catalogue) -> None:
@@ -41,7 +41,7 @@ def _add_published_results(catalogue: Catalogue) -> None:
             f"dr_table{number:02}_{stem}",
             "papers.dr_tables:table",
             targets=(f"dr_table_{number}",),
-            section=SECTION,
+            category=CATEGORY,
             caption=f"{title} Our accuracies stand beside the published ones.",
             experiments=(experiment,),
             number=number,
@@ -51,9 +51,9 @@ def _add_published_results(catalogue: Catalogue) -> None:
         catalogue.product(
             "draw_figure",
             f"dr_fig{number:02}_{stem}",
-            f"figures.dr_curves:{stem}",
+            f"reporting.plots.dr_curves:{stem}",
             targets=(f"dr_figure_{number}",),
-            section=SECTION,
+            category=CATEGORY,
             caption=f"{title}: accuracy by training size. Bands mark what the paper's text states.",
             experiments=(experiment,),
             title=title,
@@ -61,12 +61,12 @@ def _add_published_results(catalogue: Catalogue) -> None:
 
 
 def _add_studies(catalogue: Catalogue) -> None:
-    study = partial(catalogue.product, section=STUDIES_SECTION)
+    study = partial(catalogue.product, category=STUDIES_CATEGORY)
     of_map = partial(study, targets=("dr_map",), experiments=("dr_map",))
     of_map(
         "draw_figure",
         "dr_map",
-        "figures.dr_map:draw",
+        "reporting.plots.dr_map:draw",
         caption="Where each learner stays at chance, and whether it fails to fit or to generalise.",
         title="When does a network learn equality?",
     )
@@ -80,7 +80,7 @@ def _add_studies(catalogue: Catalogue) -> None:
         study(
             "draw_figure",
             f"{name}_ratings",
-            "figures.paper_ratings:draw",
+            "reporting.plots.paper_ratings:draw",
             targets=(name,),
             caption=f"{task}: each probe's rating, without and with DR units.",
             experiments=(name,),
@@ -89,7 +89,7 @@ def _add_studies(catalogue: Catalogue) -> None:
 
 
 def _add_claims(
-    catalogue: Catalogue, stem: str, module: str, section: str, experiments: tuple[str, ...]
+    catalogue: Catalogue, stem: str, module: str, category: str, experiments: tuple[str, ...]
 ) -> None:
     for name, function, caption in (
         (f"{stem}s", "verdicts", "Each claim about DR units, with its computed verdict."),
@@ -100,7 +100,7 @@ def _add_claims(
             name,
             f"papers.{module}:{function}",
             targets=("claims", f"{stem}s"),
-            section=section,
+            category=category,
             caption=caption,
             experiments=experiments,
             criteria=catalogue.config.settings.statistics.model_dump(),

@@ -5,7 +5,7 @@ from functools import partial
 from identity_effects.planning.images import Encoder
 from identity_effects.planning.products import Catalogue
 
-SECTION = "Identity effects (Brugiapaglia, Liu and Tupper)"
+CATEGORY = "Identity effects (Brugiapaglia, Liu and Tupper)"
 DIAGRAM_EPOCH = 1
 # Each experiment's title, and the stem and target of its rating figure and its loss figure.
 _FIGURES = {
@@ -29,7 +29,7 @@ def add_products(catalogue: Catalogue) -> None:
     _add_experiment_figures(catalogue)
     _add_cnn_figures(catalogue)
     present = tuple(name for name in EXPERIMENTS if name in catalogue.collected)
-    table = partial(catalogue.product, "write_table", section=SECTION, experiments=present)
+    table = partial(catalogue.product, "write_table", category=CATEGORY, experiments=present)
     criteria = catalogue.config.settings.statistics.model_dump()
     table(
         "identity_claims",
@@ -54,9 +54,9 @@ def add_products(catalogue: Catalogue) -> None:
     catalogue.product(
         "draw_figure",
         "agreement_with_published_ratings",
-        "figures.agreement:draw",
+        "reporting.plots.agreement:draw",
         targets=("agreement",),
-        section=SECTION,
+        category=CATEGORY,
         caption="Our mean rating against the published one, for every bar.",
         experiments=present,
     )
@@ -66,10 +66,10 @@ def _add_experiment_figures(catalogue: Catalogue) -> None:
     for name, (title, rating_stem, rating_number, loss_stem, loss_number) in _FIGURES.items():
         learner = name.rpartition("_")[2]
         target = "deja_vu_figure" if name.startswith("deja_vu") else "figure"
-        figure = partial(catalogue.product, "draw_figure", section=SECTION, experiments=(name,))
+        figure = partial(catalogue.product, "draw_figure", category=CATEGORY, experiments=(name,))
         figure(
             f"{rating_stem}_{learner}_ratings",
-            "figures.paper_ratings:draw",
+            "reporting.plots.paper_ratings:draw",
             targets=(f"{target}_{rating_number}",),
             caption=f"{title}: each probe's rating after training. Bars are means, dots single "
             "trials, and diamonds the published means.",
@@ -77,7 +77,7 @@ def _add_experiment_figures(catalogue: Catalogue) -> None:
         )
         figure(
             f"{loss_stem}_{learner}_loss",
-            "figures.losses:draw",
+            "reporting.plots.losses:draw",
             targets=(f"{target}_{loss_number}",),
             caption=f"{title}: the test loss during training, as mean and SD over the trials.",
             title=title,
@@ -90,9 +90,9 @@ def _add_cnn_figures(catalogue: Catalogue) -> None:
     catalogue.product(
         "draw_figure",
         "fig05_digits_model",
-        "figures.model_diagram:draw",
+        "reporting.plots.model_diagram:draw",
         targets=("figure_5",),
-        section=SECTION,
+        category=CATEGORY,
         caption="The model for pairs of digits, drawn with MNIST test images and their encodings.",
         reads={
             "mnist": (images.mnist, images.mnist.name),
@@ -112,9 +112,9 @@ def _add_cnn_figures(catalogue: Catalogue) -> None:
     catalogue.product(
         "draw_figure",
         "fig06_cnn_loss",
-        "figures.cnn_history:draw",
+        "reporting.plots.cnn_history:draw",
         targets=("figure_6",),
-        section=SECTION,
+        category=CATEGORY,
         caption="The CNN's losses, with the snapshots in use and this run's own minima.",
         reads=reads,
         snapshots=sorted(epoch for epoch in used if epoch <= epochs),
@@ -124,7 +124,7 @@ def _add_cnn_figures(catalogue: Catalogue) -> None:
         "cnn_history",
         "papers.cnn_history:table",
         targets=("figure_6",),
-        section=SECTION,
+        category=CATEGORY,
         caption="The CNN's losses and accuracies after each epoch.",
         reads=reads,
     )

@@ -9,10 +9,15 @@ from typing import Any
 from identity_effects.cnn.recipe import Recipe
 from identity_effects.config.experiments import Cell
 from identity_effects.config.model import Settings
-from identity_effects.fingerprints import code_digest, digest, package_sources, planned_digest
-from identity_effects.images.sets import source_files
+from identity_effects.engine.fingerprints import (
+    code_digest,
+    digest,
+    package_sources,
+    planned_digest,
+)
+from identity_effects.engine.jobs import Job
+from identity_effects.files.images.sets import source_files
 from identity_effects.planning import cost
-from identity_effects.planning.jobs import Job
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,7 @@ class ImageJobs:
         """Chain each run's snapshots, so that a later one continues from an earlier one."""
         self._settings = settings
         folder = settings.mnist and str(settings.mnist)
-        self.mnist = Job("fetch_mnist", "mnist", {}, local={"folder": folder})
+        self.mnist = Job("fetch_mnist", "mnist", {}, unkeyed={"folder": folder})
         self.snapshots: dict[tuple[Encoder, int], Job] = {}
         self._softmaxes: dict[tuple[Encoder, int], Job] = {}
         latest: dict[Encoder, Job] = {}
@@ -50,7 +55,7 @@ class ImageJobs:
                 {"from": snapshot.key, "recipe": snapshot.settings["recipe"]},
                 needs=(snapshot, *self._image_jobs(encoder)),
                 inputs={"snapshot": snapshot.outputs[0], "mnist": self.mnist.name},
-                local=snapshot.local,
+                unkeyed=snapshot.unkeyed,
                 user_files=snapshot.user_files,
                 seconds=cost.cnn_epoch(self._settings.cnn) / 2,
             )
@@ -77,7 +82,7 @@ class ImageJobs:
             run | {"epoch": epoch},
             needs=(*self._image_jobs(encoder), *filter(None, [earlier])),
             inputs={"mnist": self.mnist.name},
-            local={"images": encoder.images and str(encoder.images)},
+            unkeyed={"images": encoder.images and str(encoder.images)},
             user_files=files,
             seconds=epochs * cost.cnn_epoch(self._settings.cnn),
         )

@@ -1,6 +1,6 @@
 """The files that each rule writes, relative to the results folder."""
 
-from identity_effects.images.mnist import CHECKSUMS
+from identity_effects.files.images.mnist import CHECKSUMS
 
 TABLE_FORMATS = ("csv", "md", "tex")
 FIGURE_FORMATS = ("pdf", "png")

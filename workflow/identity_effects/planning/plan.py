@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from identity_effects.config.loading import Config
+from identity_effects.engine.jobs import Job, with_needs
 from identity_effects.planning import dr_paper, identity_paper, theory
+from identity_effects.planning.collection import collection
 from identity_effects.planning.images import Encoder, ImageJobs
-from identity_effects.planning.jobs import Job, with_needs
 from identity_effects.planning.products import Catalogue
 from identity_effects.planning.record import add_record
-from identity_effects.planning.summaries import collection, coverage, summaries
+from identity_effects.planning.summaries import coverage, summaries
 from identity_effects.planning.training import plan_training
 
 

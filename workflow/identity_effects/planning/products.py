@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from identity_effects.config.loading import Config
+from identity_effects.engine.jobs import Job, derived
 from identity_effects.planning.images import ImageJobs
-from identity_effects.planning.jobs import Job, derived
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Catalogue:
         function: str,
         *,
         targets: tuple[str, ...],
-        section: str,
+        category: str,
         caption: str,
         experiments: tuple[str, ...] = (),
         reads: Mapping[str, tuple[Job, str]] | None = None,
@@ -50,7 +50,7 @@ class Catalogue:
             {"function": function, "options": options, "note": self.config.settings.scale.label},
             {own: (self.collected[own], own) for own in experiments} | dict(reads or {}),
             modules=(function.partition(":")[0],),
-            section=section,
+            category=category,
             caption=caption,
         )
         return self.add(job, *targets)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from identity_effects.engine.jobs import Job, derived, with_needs
 from identity_effects.planning import identity_paper
-from identity_effects.planning.jobs import Job, derived, with_needs
 from identity_effects.planning.products import Catalogue
 
 
@@ -30,7 +30,7 @@ def add_record(catalogue: Catalogue) -> None:
         },
         {file: (job, file) for file, job in products.items()}
         | {name: (catalogue.collected[name], name) for name in rated + scored},
-        local={"trained_for": {job.key: _trained_for(job) for job in jobs}},
+        unkeyed={"trained_for": {job.key: _trained_for(job) for job in jobs}},
         side_outputs=tuple(f"record/{file}" for file in products),
     )
     catalogue.add(record, "record")

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from identity_effects import registry
-from identity_effects.planning.jobs import Job
+from identity_effects.engine.jobs import Job
+from identity_effects.foundation import registry
 from identity_effects.planning.products import Catalogue
 
-SECTION = "Theory"
+CATEGORY = "Theory"
 TARGET = "theory"
 EXPERIMENTS = ("theory_codes", "theory_adam", "theory_scale", "theory_scale_sgd")
 
@@ -20,7 +20,7 @@ def add_products(catalogue: Catalogue) -> None:
         modules=tuple(registry.module_name("learners", kind) for kind in ("feedforward", "lstm")),
         seconds=40,
         caption="Every numerical check of the theorems, with its prediction and its verdict.",
-        section=SECTION,
+        category=CATEGORY,
     )
     catalogue.add(checks, TARGET)
     present = tuple(name for name in EXPERIMENTS if name in catalogue.collected)
@@ -36,7 +36,7 @@ def add_products(catalogue: Catalogue) -> None:
 
 
 def _add_tables(catalogue: Catalogue, coverage: dict[str, tuple[Job, str]]) -> None:
-    table = partial(catalogue.product, "write_table", targets=(TARGET,), section=SECTION)
+    table = partial(catalogue.product, "write_table", targets=(TARGET,), category=CATEGORY)
     table(
         "theory_coverage",
         "theory.coverage_tables:overview",
@@ -57,10 +57,10 @@ def _add_tables(catalogue: Catalogue, coverage: dict[str, tuple[Job, str]]) -> N
 
 
 def _add_figures(catalogue: Catalogue, coverage: dict[str, tuple[Job, str]]) -> None:
-    figure = partial(catalogue.product, "draw_figure", targets=(TARGET,), section=SECTION)
+    figure = partial(catalogue.product, "draw_figure", targets=(TARGET,), category=CATEGORY)
     figure(
         "theory_input_scale",
-        "figures.theory_gaps:against_input_scale",
+        "reporting.plots.theory_gaps:against_input_scale",
         caption="The test of Theorem 5 as printed, which allows the LSTM no gap at any scale. "
         "The feedforward network, which Theorem 4 covers, is the control.",
         experiments=("theory_scale_sgd", "theory_scale"),
@@ -68,7 +68,7 @@ def _add_figures(catalogue: Catalogue, coverage: dict[str, tuple[Job, str]]) -> 
     if "theory_adam" in coverage:
         figure(
             "theory_haar_adam",
-            "figures.theory_gaps:by_trial",
+            "reporting.plots.theory_gaps:by_trial",
             caption="Theorem 6 covers Adam with one-hot codes, but not with Haar codes.",
             reads={"theory_adam": coverage["theory_adam"]},
             title="Orthogonal codes with Adam",
@@ -78,7 +78,7 @@ def _add_figures(catalogue: Catalogue, coverage: dict[str, tuple[Job, str]]) -> 
         reads = {"theory_codes": coverage["theory_codes"]}
         figure(
             "theory_adversarial",
-            "figures.theory_gaps:by_trial",
+            "reporting.plots.theory_gaps:by_trial",
             caption="The same trained networks, probed with the letters Y and Z and with vectors "
             "α and β that are orthogonal to every training letter.",
             reads=reads,
@@ -87,7 +87,7 @@ def _add_figures(catalogue: Catalogue, coverage: dict[str, tuple[Job, str]]) -> 
         )
         figure(
             "theory_span_share",
-            "figures.theory_gaps:against_span_share",
+            "reporting.plots.theory_gaps:against_span_share",
             caption="The gap as the codes move along a straight line from one-hot to distributed.",
             reads=reads,
         )

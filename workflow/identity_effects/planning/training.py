@@ -10,19 +10,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from identity_effects import registry
 from identity_effects.config.experiments import Cell, Experiment
-from identity_effects.fingerprints import code_digest, digest, package_sources
-from identity_effects.levels import describe
+from identity_effects.engine.fingerprints import code_digest, digest, package_sources
+from identity_effects.engine.jobs import Job, distinct
+from identity_effects.foundation import registry
+from identity_effects.foundation.cell_names import describe
 from identity_effects.planning import cost
 from identity_effects.planning.images import Encoder, ImageJobs
-from identity_effects.planning.jobs import Job, distinct
-from identity_effects.planning.portable import (
+from identity_effects.planning.keyed_settings import (
+    keyed,
+    keyed_learner,
     learner_module,
     model_sources,
     paths_in,
-    portable,
-    portable_learner,
 )
 
 # The first of these whose data sets fit the memory.
@@ -82,7 +82,7 @@ def plan_training(
         for cell in experiment.cells:
             source = _source(cell, images, seed)
             source = sources.setdefault(source.key, source)
-            settings = {"data": source.key, "learner": portable_learner(cell.learner), "seed": seed}
+            settings = {"data": source.key, "learner": keyed_learner(cell.learner), "seed": seed}
             training = Training(
                 cell, source, settings, f"{experiment.name}, {describe(cell.levels)}".rstrip(", ")
             )
@@ -110,8 +110,8 @@ def _spans(cell: Cell, trials: int) -> list[range]:
 
 def _source(cell: Cell, images: ImageJobs, seed: int) -> Source:
     settings: dict[str, Any] = {
-        "task": portable(cell.task, leave_out=_IMAGE_SETTINGS),
-        "encoding": portable(cell.encoding),
+        "task": keyed(cell.task, leave_out=_IMAGE_SETTINGS),
+        "encoding": keyed(cell.encoding),
         "seed": seed,
     }
     modules = [registry.module_name("tasks", cell.task.kind)]
@@ -136,7 +136,7 @@ def _dataset_job(source: Source, span: range) -> Job:
         source.settings | {"trials": [span.start, span.stop]},
         needs=tuple(filter(None, [source.softmax])),
         inputs=inputs,
-        local={
+        unkeyed={
             "task": task.model_dump(mode="json"),
             "encoding": encoding and encoding.model_dump(mode="json"),
         },
@@ -192,7 +192,7 @@ def _training_job(batch: list[tuple[Training, range]]) -> Job:
         settings,
         needs=distinct(datasets),
         inputs={work[0].key: job.outputs[0] for work, job in zip(batch, datasets, strict=True)},
-        local={
+        unkeyed={
             "cells": [
                 {
                     "key": training.key,

@@ -1,13 +1,13 @@
 """Says which theorem covers each cell of an experiment, beside the measured gap."""
 
-from identity_effects.results.experiment import Results
-from identity_effects.results.tables import write_table
-from identity_effects.stages.assignment import Assignment
+from identity_effects.engine.assignment import Assignment
+from identity_effects.files.results import Results
+from identity_effects.reporting.tables import write_table
 from identity_effects.theory.coverage_tables import experiment_table
 
 
 def run(job: Assignment) -> None:
-    files = [[job.results / name for name in names] for names in job.local["files"]]
+    files = [[job.results / name for name in names] for names in job.unkeyed["files"]]
     table = experiment_table(Results(job.inputs["experiment"]), files)
     for path in job.outputs:
         write_table(path, table, job.settings["note"])

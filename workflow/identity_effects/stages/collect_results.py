@@ -2,14 +2,14 @@
 
 import json
 
-from identity_effects import storage
-from identity_effects.results.collection import collect
-from identity_effects.results.csv_files import write_csv
-from identity_effects.stages.assignment import Assignment
+from identity_effects.analysis.collection import collect
+from identity_effects.engine.assignment import Assignment
+from identity_effects.files import storage
+from identity_effects.files.csv_tables import write_csv
 
 
 def run(job: Assignment) -> None:
-    files = [[job.results / name for name in names] for names in job.local["files"]]
+    files = [[job.results / name for name in names] for names in job.unkeyed["files"]]
     description, tables = collect(job.settings, files)
     description_path, *table_paths = job.outputs
     description["format_version"] = storage.FORMAT_VERSION

@@ -1,9 +1,9 @@
 """Writes an experiment's methods paragraph."""
 
-from identity_effects import storage
-from identity_effects.results.experiment import Results
-from identity_effects.results.methods import methods
-from identity_effects.stages.assignment import Assignment
+from identity_effects.engine.assignment import Assignment
+from identity_effects.files import storage
+from identity_effects.files.results import Results
+from identity_effects.reporting.methods import methods
 
 
 def run(job: Assignment) -> None:

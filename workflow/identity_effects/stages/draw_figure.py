@@ -2,8 +2,8 @@
 
 from pkgutil import resolve_name
 
-from identity_effects.figures.style import house_style, save_figure
-from identity_effects.stages.assignment import Assignment
+from identity_effects.engine.assignment import Assignment
+from identity_effects.reporting.plots.style import house_style, save_figure
 
 
 def run(job: Assignment) -> None:

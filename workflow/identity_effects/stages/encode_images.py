@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from identity_effects import storage
 from identity_effects.cnn.recipe import Recipe, select
-from identity_effects.images.sets import read_images
-from identity_effects.stages.assignment import Assignment
-from identity_effects.stages.devices import started_on_best_device
+from identity_effects.engine.assignment import Assignment
+from identity_effects.files import storage
+from identity_effects.files.images.sets import read_images
+from identity_effects.training.devices import started_on_best_device
 
 
 def run(job: Assignment) -> None:
-    source = Path(job.local["images"] or job.inputs["mnist"])
+    source = Path(job.unkeyed["images"] or job.inputs["mnist"])
     images = select(read_images(source), Recipe(**job.settings["recipe"]))
     splits = [(images.train_images, images.train_labels), (images.test_images, images.test_labels)]
     with started_on_best_device(job.threads):

@@ -3,13 +3,13 @@
 import shutil
 from pathlib import Path
 
-from identity_effects import storage
-from identity_effects.images import mnist
-from identity_effects.stages.assignment import Assignment
+from identity_effects.engine.assignment import Assignment
+from identity_effects.files import storage
+from identity_effects.files.images import mnist
 
 
 def run(job: Assignment) -> None:
-    named = job.local["folder"]
+    named = job.unkeyed["folder"]
     folder = mnist.fetch(Path(named) if named else None)
     for output in job.outputs:
         with storage.replacing(output) as temporary:

@@ -1,15 +1,18 @@
 """Stores the data sets of a range of trials."""
 
-from identity_effects import registry
-from identity_effects.dataset_files import save_datasets
-from identity_effects.generation import make_datasets
-from identity_effects.stages.assignment import Assignment
+from identity_effects.engine.assignment import Assignment
+from identity_effects.files.datasets import save_datasets
+from identity_effects.foundation import registry
+from identity_effects.tasks.common.datasets_by_trial import make_datasets
 
 
 def run(job: Assignment) -> None:
     task, encoding = (
         values and registry.load(family, values["kind"]).Settings(**values)
-        for family, values in (("tasks", job.local["task"]), ("encodings", job.local["encoding"]))
+        for family, values in (
+            ("tasks", job.unkeyed["task"]),
+            ("encodings", job.unkeyed["encoding"]),
+        )
     )
     trials = range(*job.settings["trials"])
     datasets = make_datasets(

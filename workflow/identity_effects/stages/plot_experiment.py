@@ -1,9 +1,9 @@
 """Draws the plots that every experiment gets."""
 
-from identity_effects.figures import accuracy, losses, ratings
-from identity_effects.figures.style import house_style, save_figure
-from identity_effects.results.experiment import Results
-from identity_effects.stages.assignment import Assignment
+from identity_effects.engine.assignment import Assignment
+from identity_effects.files.results import Results
+from identity_effects.reporting.plots import accuracy, losses, ratings
+from identity_effects.reporting.plots.style import house_style, save_figure
 
 _PLOTS = {"ratings": ratings.plot, "losses": losses.plot, "accuracy": accuracy.plot}
 

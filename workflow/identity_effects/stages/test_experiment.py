@@ -1,12 +1,12 @@
 """Summarises an experiment's cells, and tests them against each other."""
 
-from identity_effects import storage
-from identity_effects.results.experiment import Results
-from identity_effects.results.tables import write_table
-from identity_effects.stages.assignment import Assignment
-from identity_effects.statistics.criteria import Criteria
-from identity_effects.statistics.findings import findings
-from identity_effects.statistics.sweeps import run_tests, summary_table, tests_table
+from identity_effects.analysis.criteria import Criteria
+from identity_effects.analysis.sweeps import run_tests, summary_table, tests_table
+from identity_effects.engine.assignment import Assignment
+from identity_effects.files import storage
+from identity_effects.files.results import Results
+from identity_effects.reporting.findings import findings
+from identity_effects.reporting.tables import write_table
 
 
 def run(job: Assignment) -> None:

@@ -7,22 +7,23 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from identity_effects import storage
-from identity_effects.dataset import Dataset
-from identity_effects.dataset_files import load_datasets
+from identity_effects.engine.assignment import Assignment
 from identity_effects.errors import DamagedFileError
-from identity_effects.learners.settings import Learner
-from identity_effects.progress import Progress
-from identity_effects.stages.assignment import Assignment
-from identity_effects.stages.devices import start_on_cpu
+from identity_effects.files import storage
+from identity_effects.files.datasets import load_datasets
+from identity_effects.files.trials import load_outcomes, save_outcomes
+from identity_effects.foundation.progress import Progress
+from identity_effects.learners.common.kinds import restore_learner
+from identity_effects.learners.common.training_settings import TrainingSettings
+from identity_effects.tasks.common.dataset import Dataset
+from identity_effects.training.devices import start_on_cpu
 from identity_effects.training.outcome import Outcome
-from identity_effects.trial_files import load_outcomes, save_outcomes
 
 _start_once = cache(start_on_cpu)
 
 
 def run(job: Assignment) -> None:
-    for cell in job.local["cells"]:
+    for cell in job.unkeyed["cells"]:
         _complete(job, cell, range(*job.settings["trials"]))
     storage.write_text(job.outputs[0], "".join(f"{name}\n" for name in job.side_output_names))
 
@@ -40,7 +41,7 @@ def _complete(job: Assignment, cell: Mapping[str, Any], trials: range) -> None:
         }
         progress = Progress(label, len(trials), len(outcomes))
         wanted = {trial: datasets[trial] for trial in missing}
-        for block in _train(job, Learner(**cell["learner"]), wanted, settings["seed"]):
+        for block in _train(job, restore_learner(cell["learner"]), wanted, settings["seed"]):
             job.confirm_unchanged()
             outcomes |= block
             save_outcomes(path, outcomes, settings, job.code)
@@ -51,7 +52,7 @@ def _complete(job: Assignment, cell: Mapping[str, Any], trials: range) -> None:
 
 
 def _train(
-    job: Assignment, learner: Learner, datasets: Mapping[int, Dataset], seed: int
+    job: Assignment, learner: TrainingSettings, datasets: Mapping[int, Dataset], seed: int
 ) -> Iterator[dict[int, Outcome]]:
     if not datasets:  # all are stored, in a file for another range of trials
         yield {}

@@ -4,12 +4,12 @@ import shutil
 import sys
 from pathlib import Path
 
-from identity_effects import storage
 from identity_effects.cnn.recipe import Recipe
+from identity_effects.engine.assignment import Assignment
 from identity_effects.errors import DamagedFileError
-from identity_effects.images.sets import read_images
-from identity_effects.stages.assignment import Assignment
-from identity_effects.stages.devices import started_on_best_device
+from identity_effects.files import storage
+from identity_effects.files.images.sets import read_images
+from identity_effects.training.devices import started_on_best_device
 
 
 def run(job: Assignment) -> None:
@@ -19,7 +19,7 @@ def run(job: Assignment) -> None:
     kept = snapshot.parent / ".kept" / snapshot.name
     start, start_epoch = _latest_state(kept.parent, epoch)
     if start_epoch < epoch:
-        images = read_images(Path(job.local["images"] or job.inputs["mnist"]))
+        images = read_images(Path(job.unkeyed["images"] or job.inputs["mnist"]))
         with started_on_best_device(job.threads):
             from identity_effects.cnn.training import train
 

@@ -4,13 +4,14 @@ import shutil
 
 import pandas as pd
 
-from identity_effects import storage, timings
+from identity_effects.engine import timings
+from identity_effects.engine.assignment import Assignment
+from identity_effects.files import storage
+from identity_effects.files.csv_tables import write_csv
+from identity_effects.files.results import Results
 from identity_effects.papers.published_ratings import paper_ratings
-from identity_effects.record import data
-from identity_effects.record.page import page
-from identity_effects.results.csv_files import write_csv
-from identity_effects.results.experiment import Results
-from identity_effects.stages.assignment import Assignment
+from identity_effects.reporting.record import data
+from identity_effects.reporting.record.page import page
 
 
 def run(job: Assignment) -> None:
@@ -22,7 +23,7 @@ def run(job: Assignment) -> None:
     write_csv(ratings, paper_ratings({name: job.inputs[name] for name in settings["rated"]}))
     scored = [Results(job.inputs[name]) for name in settings["scored"]]
     write_csv(accuracies, data.accuracies(scored))
-    trained_for = job.local["trained_for"]
+    trained_for = job.unkeyed["trained_for"]
     attempts = pd.DataFrame(timings.attempts(job.results, list(trained_for)), columns=data.ATTEMPT)
     attempts["experiment"] = attempts["key"].map(trained_for)
     write_csv(stages, data.stage_times(attempts, ["rule", "experiment"]))

@@ -2,8 +2,8 @@
 
 from pkgutil import resolve_name
 
-from identity_effects.results.tables import write_table
-from identity_effects.stages.assignment import Assignment
+from identity_effects.engine.assignment import Assignment
+from identity_effects.reporting.tables import write_table
 
 
 def run(job: Assignment) -> None:

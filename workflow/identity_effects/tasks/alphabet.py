@@ -9,9 +9,9 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from identity_effects.dataset import Dataset, Examples
-from identity_effects.randomness import stream
-from identity_effects.tasks._symbols import (
+from identity_effects.foundation.randomness import stream
+from identity_effects.tasks.common.dataset import Dataset, Examples
+from identity_effects.tasks.common.symbols import (
     LETTERS,
     Encode,
     Lexicon,

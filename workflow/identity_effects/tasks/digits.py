@@ -12,10 +12,10 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from identity_effects.dataset import Dataset, Examples
 from identity_effects.errors import InputError
-from identity_effects.randomness import stream
-from identity_effects.tasks._symbols import (
+from identity_effects.foundation.randomness import stream
+from identity_effects.tasks.common.dataset import Dataset, Examples
+from identity_effects.tasks.common.symbols import (
     Encode,
     SymbolTask,
     hold_out,

@@ -10,9 +10,9 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from identity_effects.dataset import Dataset, Examples, join
-from identity_effects.randomness import stream
-from identity_effects.tasks._symbols import Encode, Lexicon, SymbolTask, hold_out, symbols_of
+from identity_effects.foundation.randomness import stream
+from identity_effects.tasks.common.dataset import Dataset, Examples, join
+from identity_effects.tasks.common.symbols import Encode, Lexicon, SymbolTask, hold_out, symbols_of
 
 NEEDS_ENCODING = True
 DEFAULT_ENCODING = "one-hot"

@@ -1,7 +1,7 @@
 """Relations between two vectors, after Kopparti and Weyde's study of DR units.
 
 Both classes have the same number of pairs in every set. No pair occurs twice, and training holds
-no test pair nor, for a symmetric relation, its mirror image (but see `_pairs.draw_split`).
+no test pair nor, for a symmetric relation, its mirror image (but see `bit_pairs.draw_split`).
 """
 
 import math
@@ -10,11 +10,11 @@ from typing import Annotated, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from identity_effects.dataset import Dataset, Examples, join
-from identity_effects.randomness import stream
-from identity_effects.section import Section
-from identity_effects.tasks import _pairs, _relations
-from identity_effects.tasks._relations import MATCHING, PairClass
+from identity_effects.foundation.randomness import stream
+from identity_effects.foundation.settings_group import SettingsGroup
+from identity_effects.tasks.common import bit_pairs, relations
+from identity_effects.tasks.common.dataset import Dataset, Examples, join
+from identity_effects.tasks.common.relations import MATCHING, PairClass
 
 NEEDS_ENCODING = False
 AUTO_PAIRS = 10_000
@@ -23,7 +23,7 @@ MAX_PAIRS_TIMES_DIMENSION = 10_000_000
 _SMALLEST_RING = 8
 
 
-class Settings(Section):
+class Settings(SettingsGroup):
     kind: Literal["vectors"] = "vectors"
     """Pairs of vectors, labelled by a relation."""
     dimension: int = Field(10, ge=2, le=1000)
@@ -109,10 +109,10 @@ def make_dataset(settings: Settings, encode: None, seed: int, trial: int) -> Dat
 
 def _sources(settings: Settings) -> dict[str, PairClass]:
     """The task's two classes, and as "contrast" the kind of negatives that it does not train on."""
-    positive, negative = _relations.classes(settings.relation, settings.dimension)
+    positive, negative = relations.classes(settings.relation, settings.dimension)
     if settings.relation not in MATCHING:
         return {"positive": positive, "negative": negative}
-    near = _relations.near_misses(settings.relation, settings.dimension, settings.distance)
+    near = relations.near_misses(settings.relation, settings.dimension, settings.distance)
     if settings.negatives == "near-miss":
         return {"positive": positive, "negative": near, "contrast": negative}
     return {"positive": positive, "negative": negative, "contrast": near}
@@ -122,30 +122,32 @@ def _draw_digits(settings: Settings, rng: np.random.Generator) -> dict[str, np.n
     """The parts of the data set, each as (pairs, 2, dimension) bits."""
     total, test, train = _counts(settings)
     sources = _sources(settings)
-    parts: dict[str, list[_pairs.Pair]] = {}
-    parts["positive"], positives = _pairs.draw_split(rng, sources["positive"], total, test)
+    parts: dict[str, list[bit_pairs.Pair]] = {}
+    parts["positive"], positives = bit_pairs.draw_split(rng, sources["positive"], total, test)
 
     # Near misses can be scarce, so they are drawn before random negatives, which can avoid them.
-    barred: set[_pairs.Pair] = set()
+    barred: set[bit_pairs.Pair] = set()
     if settings.relation in MATCHING and settings.negatives == "random":
-        parts["contrast"] = _pairs.draw_distinct(rng, sources["contrast"], test)
-        barred = _pairs.with_mirrors(parts["contrast"])
-    parts["negative"], negatives = _pairs.draw_split(rng, sources["negative"], total, test, barred)
+        parts["contrast"] = bit_pairs.draw_distinct(rng, sources["contrast"], test)
+        barred = bit_pairs.with_mirrors(parts["contrast"])
+    parts["negative"], negatives = bit_pairs.draw_split(
+        rng, sources["negative"], total, test, barred
+    )
     if settings.negatives == "near-miss":
-        barred = _pairs.with_mirrors(negatives)
-        parts["contrast"] = _pairs.draw_distinct(rng, sources["contrast"], test, barred)
+        barred = bit_pairs.with_mirrors(negatives)
+        parts["contrast"] = bit_pairs.draw_distinct(rng, sources["contrast"], test, barred)
 
     if settings.coverage != "none":
-        barred |= _pairs.with_mirrors(parts["negative"])
+        barred |= bit_pairs.with_mirrors(parts["negative"])
         tested = sorted({v for pair in parts["positive"] + parts["negative"] for v in pair})
         if settings.coverage == "one":
-            cover = _pairs.draw_cover(rng, tested, sources["negative"], barred)
+            cover = bit_pairs.draw_cover(rng, tested, sources["negative"], barred)
         else:
-            cover = _pairs.draw_ring(rng, tested, barred)
+            cover = bit_pairs.draw_ring(rng, tested, barred)
         negatives = list(dict.fromkeys(cover + negatives))
 
     parts |= {"train_positive": positives[:train], "train_negative": negatives[:train]}
-    return {name: _pairs.unpack(part, settings.dimension) for name, part in parts.items()}
+    return {name: bit_pairs.unpack(part, settings.dimension) for name, part in parts.items()}
 
 
 def _draw_continuous(settings: Settings, rng: np.random.Generator) -> dict[str, np.ndarray]:
@@ -160,8 +162,8 @@ def _draw_continuous(settings: Settings, rng: np.random.Generator) -> dict[str, 
         values = (bits + rng.random(bits.shape)) / 2
         is_near = name == ("negative" if settings.negatives == "near-miss" else "contrast")
         if settings.relation in MATCHING and (name == "positive" or is_near):
-            matching = _relations.match(settings.relation, bits[:, 0]) == bits[:, 1]
-            values[:, 1][matching] = _relations.match(settings.relation, values[:, 0])[matching]
+            matching = relations.match(settings.relation, bits[:, 0]) == bits[:, 1]
+            values[:, 1][matching] = relations.match(settings.relation, values[:, 0])[matching]
         parts[name] = values[:test]
         if name != "contrast":
             parts[f"train_{name}"] = values[test : test + train]

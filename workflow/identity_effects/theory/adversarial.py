@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from identity_effects.dataset import Dataset
 from identity_effects.errors import InputError
+from identity_effects.tasks.common.dataset import Dataset
 from identity_effects.theory.swaps import span_basis
 from identity_effects.theory.symbols import novel_symbols
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from identity_effects.results.experiment import Results
+from identity_effects.files.results import Results
 
 
 def cells_with(

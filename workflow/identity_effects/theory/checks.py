@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from identity_effects.results.tables import Table
+from identity_effects.reporting.tables import Table
 
 TRIALS = 5
 AGREE_WITHIN = 1e-9

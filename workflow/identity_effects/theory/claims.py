@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from identity_effects.levels import describe
-from identity_effects.results.experiment import Results
-from identity_effects.results.tables import Table
-from identity_effects.statistics.claims import Claim, evidence_table, verdict_table
-from identity_effects.statistics.families import Comparison
+from identity_effects.analysis.claims import Claim, evidence_table, verdict_table
+from identity_effects.analysis.families import Comparison
+from identity_effects.files.results import Results
+from identity_effects.foundation.cell_names import describe
+from identity_effects.reporting.tables import Table
 from identity_effects.theory.cells import cells_with
 
 # No sample shows a gap to lie within this, so such a claim stands only until it is contradicted.

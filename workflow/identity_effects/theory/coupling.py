@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from identity_effects.dataset import Dataset, join
 from identity_effects.errors import InputError
 from identity_effects.learners.settings import Learner
+from identity_effects.tasks.common.dataset import Dataset, join
 from identity_effects.theory.coverage import examine
 from identity_effects.theory.symbols import novel_symbols, swap_of, swapped
 from identity_effects.training.fitting import Arrays, fit, initial_weights, rate

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from identity_effects.dataset import Dataset
 from identity_effects.learners.settings import Learner
+from identity_effects.tasks.common.dataset import Dataset
 from identity_effects.theory.swaps import KINDS, Kind
 from identity_effects.theory.symbols import (
     Pair,

@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 import tensorflow as tf
 
-from identity_effects.dataset import Dataset, Examples
-from identity_effects.learners._network import (
+from identity_effects.foundation.randomness import stream
+from identity_effects.learners.common.network import (
     EXAMPLES_PER_ROW,
     Batch,
     Network,
@@ -16,7 +16,7 @@ from identity_effects.learners._network import (
     no_dropout,
 )
 from identity_effects.learners.settings import Learner
-from identity_effects.randomness import stream
+from identity_effects.tasks.common.dataset import Dataset, Examples
 from identity_effects.training.loop import EPOCHS_PER_CALL, Labelled, Loop, State, Trial
 from identity_effects.training.optimizers import Rates, initial_moments
 from identity_effects.training.programs import run_compiled

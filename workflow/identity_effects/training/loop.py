@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from identity_effects.learners._network import Batch, Network, Weights, no_dropout
+from identity_effects.learners.common.network import Batch, Network, Weights, no_dropout
 from identity_effects.training.dropout import Masks
 from identity_effects.training.optimizers import UPDATES, Moments, Rates, penalty
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from identity_effects.learners._network import Weights
+from identity_effects.learners.common.network import Weights
 from identity_effects.learners.settings import Learner
 
 Moments = dict[str, tuple[tf.Tensor, tf.Tensor]]

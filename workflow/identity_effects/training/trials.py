@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from identity_effects.dataset import Dataset, join
 from identity_effects.learners.settings import Learner
+from identity_effects.tasks.common.dataset import Dataset, join
 from identity_effects.training.fitting import fit, initial_weights, log_odds, rating
 from identity_effects.training.outcome import Outcome
 

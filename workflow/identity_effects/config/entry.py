@@ -1,0 +1,31 @@
+"""One experiment as it is written, and the caps that shrink it."""
+
+from typing import Any
+
+from pydantic import Field
+
+from identity_effects.foundation.settings_group import SettingsGroup
+
+
+class Scale(SettingsGroup):
+    """Caps that shrink every experiment, for a trial run."""
+
+    label: str = ""
+    """Printed on every figure and table, to say that it is not the real thing."""
+    trials: int | None = Field(None, ge=1)
+    """No experiment gets more trials."""
+    epochs: int | None = Field(None, ge=1)
+    """No learner gets more epochs."""
+
+
+class Entry(SettingsGroup):
+    """One experiment as written. A list of values for a setting is a sweep."""
+
+    task: str | dict[str, Any]
+    """`alphabet`, `digits`, `vectors` or `templates`, or `{kind: ...}` with settings."""
+    encoding: Any = None
+    """`one-hot`, `haar`, `distributed`, `cnn-N` or `{file: ...}`, or a list of them."""
+    learner: str | list[str] | dict[str, Any] = "feedforward"
+    """A kind of learner, a list of kinds, or the settings."""
+    trials: int | None = Field(None, ge=1, le=10_000)
+    """Independent repetitions: 10 for `vectors`, otherwise 40."""

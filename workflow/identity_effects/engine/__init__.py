@@ -1,0 +1,1 @@
+"""Decides what is stale and who may write, and runs one job."""

@@ -1,0 +1,86 @@
+"""A job, and the key that says whether its stored result is still the one asked for."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from identity_effects.engine.fingerprints import code_digest, digest, package_sources
+from identity_effects.planning.layout import OUTPUTS
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    rule: str
+    """Also the name of its module in `stages`."""
+    name: str
+    """The rule's wildcard."""
+    settings: Mapping[str, Any]
+    """With the code, all that determines the result, upstream keys included. It holds no path."""
+    needs: tuple["Job", ...] = ()
+    inputs: Mapping[str, str] = field(default_factory=dict)
+    """What the stage reads, by name, relative to the results folder."""
+    unkeyed: Mapping[str, Any] = field(default_factory=dict)
+    """What the stage must know besides, such as where a user's file lies. Not part of the key."""
+    modules: tuple[str, ...] = ()
+    """Those that the stage loads by name."""
+    user_files: tuple[Path, ...] = ()
+    """Their digests belong in `settings`; listed here, they are watched for edits."""
+    side_outputs: tuple[str, ...] = ()
+    """Results that Snakemake is not told of, because it would delete them before a rerun."""
+    seconds: float = 5
+    """A rough cost on one core."""
+    caption: str = ""
+    category: str = ""
+    """Of the report."""
+
+    @cached_property
+    def sources(self) -> tuple[Path, ...]:
+        return package_sources(f"stages.{self.rule}", *self.modules)
+
+    @cached_property
+    def code(self) -> str:
+        return code_digest(self.sources)
+
+    @cached_property
+    def key(self) -> str:
+        return digest([self.rule, self.settings, self.code])
+
+    @property
+    def outputs(self) -> list[str]:
+        return [pattern.format(name=self.name) for pattern in OUTPUTS[self.rule]]
+
+
+def derived(
+    rule: str,
+    name: str,
+    settings: Mapping[str, Any],
+    reads: Mapping[str, tuple[Job, str]],
+    **options: Any,
+) -> Job:
+    """A job that is redone whenever one it reads from is. `reads` gives (job, path) by name."""
+    return Job(
+        rule,
+        name,
+        {**settings, "from": {label: job.key for label, (job, _) in reads.items()}},
+        needs=distinct(job for job, _ in reads.values()),
+        inputs={label: path for label, (_, path) in reads.items()},
+        **options,
+    )
+
+
+def distinct(jobs: Iterable[Job]) -> tuple[Job, ...]:
+    return tuple({(job.rule, job.name): job for job in jobs}.values())
+
+
+def with_needs(jobs: Iterable[Job]) -> list[Job]:
+    """The jobs and all that they need, directly or not, each once."""
+    found: dict[tuple[str, str], Job] = {}
+    waiting = list(jobs)
+    while waiting:
+        job = waiting.pop()
+        if (job.rule, job.name) not in found:
+            found[job.rule, job.name] = job
+            waiting += job.needs
+    return list(found.values())

@@ -1,0 +1,1 @@
+"""Stored files, and readers of users' files."""

@@ -1,0 +1,27 @@
+"""Finds tasks, encodings and learners by name, so that adding one touches no other module."""
+
+import importlib
+import pkgutil
+from functools import cache
+from types import ModuleType
+
+from identity_effects.locations import PACKAGE
+
+
+@cache
+def kinds(family: str) -> tuple[str, ...]:
+    """The names in "tasks", "encodings" or "learners", found without importing them."""
+    modules = pkgutil.iter_modules([str(PACKAGE / family)])
+    return tuple(
+        module.name.replace("_", "-")
+        for module in modules
+        if not module.ispkg and module.name != "settings"
+    )
+
+
+def module_name(family: str, kind: str) -> str:
+    return f"identity_effects.{family}.{kind.replace('-', '_')}"
+
+
+def load(family: str, kind: str) -> ModuleType:
+    return importlib.import_module(module_name(family, kind))

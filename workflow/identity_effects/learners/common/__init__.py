@@ -1,0 +1,1 @@
+"""What learners share: training settings, the network's interface, and layers."""

@@ -1,0 +1,38 @@
+"""Assigns an experiment's swept settings to lines and panels."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+from identity_effects.files.results import Results
+
+MOST_PANELS = 30
+_MOST_LINES = 9
+_PREFERRED_FOR_LINES = ("fusion", "encoding", "kind")
+
+
+def combinations(results: Results, settings: Sequence[str]) -> list[dict[str, Any]]:
+    levels = itertools.product(*map(results.levels, settings))
+    return [dict(zip(settings, own, strict=True)) for own in levels]
+
+
+def split_lines(results: Results, settings: Sequence[str]) -> tuple[list[str], list[str]]:
+    """At most one setting to tell lines apart, and the rest for panels."""
+    preferred = [name for name in _PREFERRED_FOR_LINES if name in settings]
+    varied = [
+        name for name in (*preferred, *settings) if 1 < len(results.levels(name)) <= _MOST_LINES
+    ]
+    return varied[:1], [name for name in settings if name not in varied[:1]]
+
+
+def columns_for(results: Results, settings: Sequence[str]) -> int:
+    """The last setting runs along a row, if it fits."""
+    counts = [count for name in settings if (count := len(results.levels(name))) > 1]
+    return counts[-1] if counts and counts[-1] <= 5 else 3
+
+
+def first_panels(all_panels: list[dict[str, Any]], title: str) -> tuple[list[dict[str, Any]], str]:
+    """As many as a reader can take in, and a title that admits it."""
+    if len(all_panels) > MOST_PANELS:
+        title += f" (the first {MOST_PANELS} of {len(all_panels)} panels)"
+    return all_panels[:MOST_PANELS], title

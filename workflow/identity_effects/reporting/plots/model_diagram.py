@@ -1,0 +1,59 @@
+"""How a pair of images becomes a rating, drawn with real images and encodings."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from identity_effects.files import storage
+from identity_effects.files.images.sets import read_images
+from identity_effects.reporting.plots import style
+
+_DIGIT = "8"
+_ROWS = (0.73, 0.27)
+
+
+def draw(inputs: Mapping[str, Path], epoch: int) -> Figure:
+    images = read_images(inputs["mnist"]).test_images
+    softmax = storage.load(inputs["softmax"], "encodings").arrays
+    # The first two test images of a held-out digit, not a pair picked for its looks.
+    shown = np.flatnonzero(softmax["symbols"] == _DIGIT)[:2]
+    figure, [ax] = style.panels(1, 1, "From a pair of images to a rating", 2.2)
+    ax.set(xlim=(0, 1), ylim=(0, 1))
+    ax.set_axis_off()
+    for row, index in zip(_ROWS, shown, strict=False):
+        picture = ax.inset_axes((0, row - 0.16, 0.12, 0.32), xticks=[], yticks=[])
+        picture.imshow(images[index, :, :, 0], cmap="gray_r", interpolation="nearest")
+        picture.spines[:].set_visible(True)
+        _arrow(ax, (0.125, row), (0.17, row))
+        _box(ax, (0.235, row), f"CNN after\nepoch {epoch}")
+        _arrow(ax, (0.3, row), (0.34, row))
+        _draw_code(ax.inset_axes((0.4, row - 0.14, 0.2, 0.3)), softmax["vectors"][index])
+        _arrow(ax, (0.61, row), (0.675, 0.5 + (row - 0.5) / 3))
+    _box(ax, (0.755, 0.5), "feedforward\nnetwork\nor LSTM")
+    _arrow(ax, (0.83, 0.5), (0.875, 0.5))
+    ax.text(0.94, 0.5, "1: same\n0: different", ha="center", va="center")
+    headings = {0.06: "images", 0.235: "shared encoder", 0.5: "softmax encodings"}
+    for x, heading in (headings | {0.755: "identity learner", 0.94: "rating"}).items():
+        ax.text(x, 0.97, heading, ha="center", va="center", color=style.GREY)
+    return figure
+
+
+def _draw_code(ax: Axes, code: np.ndarray) -> None:
+    """On a log scale, since the small entries are what sets it apart from one-hot."""
+    floor = 1e-6
+    ax.bar(range(len(code)), np.maximum(code, floor) - floor, bottom=floor, color=style.BLUE)
+    ax.set(yscale="log", ylim=(floor, 1), xticks=range(len(code)))
+    ax.set_yticks([floor, 1e-3, 1], ["10⁻⁶", "10⁻³", "1"])
+    ax.minorticks_off()
+
+
+def _box(ax: Axes, centre: tuple[float, float], text: str) -> None:
+    frame = {"boxstyle": "round,pad=0.6", "facecolor": "#DDEEF8", "edgecolor": style.BLUE}
+    ax.text(*centre, text, ha="center", va="center", bbox=frame)
+
+
+def _arrow(ax: Axes, start: tuple[float, float], end: tuple[float, float]) -> None:
+    ax.annotate("", end, start, arrowprops={"arrowstyle": "-|>", "color": style.GREY})

@@ -1,0 +1,31 @@
+"""The record's tables that no experiment has."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from identity_effects.files.results import Results
+
+ATTEMPT = ["rule", "key", "commit", "processor", "versions", "seconds", "cpu_seconds"]
+
+
+def accuracies(experiments: Sequence[Results]) -> pd.DataFrame:
+    """One row per trial. `cell` holds the swept settings, which differ between experiments."""
+    rows = [
+        {
+            "experiment": results.name,
+            "cell": " ".join(f"{name}={row[name]}" for name in results.swept),
+            "trial": row["trial"],
+            **{name: round(row[name], 5) for name in row if name.endswith("_accuracy")},
+        }
+        for results in experiments
+        for row in results.measures.to_dict("records")
+    ]
+    return pd.DataFrame(rows, columns=None if rows else ["experiment", "cell", "trial"])
+
+
+def stage_times(attempts: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    times = attempts.groupby(by).agg(
+        jobs=("key", "nunique"), seconds=("seconds", "sum"), cpu_seconds=("cpu_seconds", "sum")
+    )
+    return times.sort_values("cpu_seconds", ascending=False).round(1).reset_index()

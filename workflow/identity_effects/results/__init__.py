@@ -1,1 +1,0 @@
-"""An experiment’s tidy tables: how they are made, written and read."""

@@ -1,0 +1,1 @@
+"""What tasks share: the data model, objectives, and choosing symbols."""

@@ -1,0 +1,27 @@
+"""Makes the data sets of a task in an encoding."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from identity_effects.errors import InputError
+from identity_effects.foundation import registry
+from identity_effects.tasks.common.dataset import Dataset
+from identity_effects.tasks.common.symbols import LETTERS, is_generated
+
+
+def make_datasets(
+    task: Any, encoding: Any, seed: int, trials: Iterable[int], softmax: Path | None = None
+) -> Iterator[tuple[int, Dataset]]:
+    """`task` and `encoding` are their modules' `Settings`; a `cnn` encoding reads `softmax`."""
+    encode = None
+    if encoding is not None:
+        symbols = task.symbols or (LETTERS if is_generated(encoding) else None)
+        encode = registry.load("encodings", encoding.kind).encoder(softmax or encoding, symbols)
+    make_dataset = registry.load("tasks", task.kind).make_dataset
+    for trial in trials:
+        try:
+            yield trial, make_dataset(task, encode, seed, trial)
+        except InputError as error:
+            source = getattr(encoding, "file", None) or getattr(task, "images", None)
+            raise InputError(f"{source or f'task {task.kind}'}: {error}") from None

@@ -1,0 +1,36 @@
+"""Starts TensorFlow for a job."""
+
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import platformdirs
+from filelock import FileLock
+
+from identity_effects.engine.fingerprints import digest
+from identity_effects.training import runtime
+
+
+def start_on_cpu(threads: int) -> None:
+    """The learners are too small to fill a GPU, and many of them run at once."""
+    os.environ["CUDA_VISIBLE_DEVICES"] = "-1"
+    runtime.configure(threads)
+
+
+@contextmanager
+def started_on_best_device(threads: int) -> Iterator[None]:
+    """Use the GPU if there is one, after any other job of this user's that has it."""
+    # More threads within an operation would change its rounding. Those between operations, which
+    # take a batch's chunks side by side, do not.
+    runtime.configure(min(threads, 2))
+    import tensorflow as tf
+
+    tf.config.threading.set_inter_op_parallelism_threads(threads)
+    if not tf.config.list_physical_devices("GPU"):
+        yield
+        return
+    device = digest([socket.gethostname(), os.environ.get("CUDA_VISIBLE_DEVICES")])
+    folder = platformdirs.user_cache_path("identity-effects", ensure_exists=True)
+    with FileLock(folder / f"gpu_{device}.lock"):
+        yield
