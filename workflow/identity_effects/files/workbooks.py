@@ -1,0 +1,63 @@
+"""The cells of an Excel workbook, as text."""
+
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from identity_effects.errors import InputError
+
+MAX_UNPACKED_BYTES = 200 * 10**6
+OLD_EXCEL_MARK = b"\xd0\xcf\x11\xe0"
+"""How an .xls file begins, and a workbook with a password."""
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, SyntaxError, TypeError, ValueError)
+
+
+def sheet_rows(path: Path, sheet: str | None = None) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not empty, with its number. A formula gives the value saved with it."""
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+        if size > MAX_UNPACKED_BYTES:
+            raise InputError(
+                f"{path} unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB, the limit for a "
+                "workbook. Save the sheet as CSV."
+            )
+        with path.open("rb") as handle:  # given a path, openpyxl goes by its suffix
+            with warnings.catch_warnings(action="ignore"):  # about styles that it does not know
+                book = openpyxl.load_workbook(handle, read_only=True, data_only=True)
+            with closing(book):
+                yield from _rows(_choose(path, book, sheet))
+    except InputError:
+        raise
+    except (*_DAMAGE, OSError):
+        raise InputError(
+            f"{path} is a damaged workbook, or another kind of zip archive. "
+            "Unpack it, or save the sheet as CSV or as .xlsx."
+        ) from None
+
+
+def _choose(path: Path, book: Any, name: str | None) -> Any:
+    filled = {own.title: own for own in book.worksheets if next(_rows(own), None)}
+    if name in filled:
+        return filled[name]
+    if not filled:
+        raise InputError(f"{path}: every sheet is empty. Name another file.")
+    shown = [own for own in filled.values() if own.sheet_state == "visible"]
+    if name is None and len(shown) == 1:
+        return shown[0]
+    problem = "several sheets are filled" if name is None else f"no sheet {name!r} is filled"
+    raise InputError(f"{path}: {problem}. Set sheet to one of {', '.join(map(repr, filled))}.")
+
+
+def _rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:
+    sheet.reset_dimensions()  # some programs declare fewer rows than they write
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        cells = ["" if value is None else str(value) for value in values]
+        if any(map(str.strip, cells)):
+            yield number, cells
