@@ -4,7 +4,6 @@ Every scalar stays text until its setting gives it a type. So `1e-3` is a number
 wanted, and `007`, `NO` and `null` are symbols where symbols are.
 """
 
-import codecs
 import os
 import re
 from collections.abc import Mapping
@@ -15,6 +14,7 @@ from typing import Any
 import yaml
 
 from identity_effects.errors import InputError
+from identity_effects.files.decoding import decode
 
 Key = tuple[str | int, ...]
 MAX_BYTES = 1_000_000
@@ -34,6 +34,11 @@ class Document:
         text, own = _plain_spaces(_read_text(path)), Document()
         try:
             node = yaml.compose(text, Loader=yaml.BaseLoader)
+            if node and _count_values(node, {}) > MAX_VALUES:
+                raise InputError(
+                    f"{path}: more than {MAX_VALUES:,} values, with its aliases written out. "
+                    "Split the study."
+                )
             tree = {} if node is None else own._convert(node, (), path)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -80,8 +85,6 @@ class Document:
         return self.origins.get(key, (Path(), 0))
 
     def _convert(self, node: yaml.Node, key: Key, path: Path) -> Any:
-        if len(self.origins) > MAX_VALUES:
-            raise InputError(f"{path}: more than {MAX_VALUES:,} values. Split the study.")
         if isinstance(node, yaml.ScalarNode):
             in_list = bool(key) and isinstance(key[-1], int)
             return None if not node.style and not in_list and node.value in _NULLS else node.value
@@ -110,6 +113,17 @@ class Document:
         return inherited | own
 
 
+def _count_values(node: yaml.Node, known: dict[yaml.Node, int]) -> int:
+    """Without expanding aliases, of which a few lines can make billions."""
+    if isinstance(node, yaml.ScalarNode):
+        return 1
+    if node not in known:
+        is_list = isinstance(node, yaml.SequenceNode)
+        children = node.value if is_list else [child for _, child in node.value]
+        known[node] = 1 + sum(_count_values(child, known) for child in children)
+    return known[node]
+
+
 def _read_text(path: Path) -> str:
     try:
         if path.stat().st_size > MAX_BYTES:
@@ -117,11 +131,7 @@ def _read_text(path: Path) -> str:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Name a YAML file that exists.") from None
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return content.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
+    return decode(content, path)
 
 
 def _plain_spaces(text: str) -> str:
