@@ -12,15 +12,15 @@ rule reproduce:
 rule publish_record:
     """Replace docs/reproduction/ with the record of the full run."""
     input:
-        plan.files("record") if plan.config.settings.papers else [],
+        job.files(plan.targets.get("record", [])),
     log:
-        plan.log("publish_record").format(name="record"),
+        RESULTS / "logs/publish_record/record.log",
     localrule: True
     conda:
         "envs/environment.yaml"
     params:
         record=lambda wildcards, input: Path(input[0]).parent,
-        scaled=any(plan.config.settings.scale.model_dump().values()),
+        scaled=any(study.settings.scale.model_dump().values()),
     shell:
         """
         [ {params.scaled} = False ] || {{ echo "Error: only the full run is published." >&2; exit 1; }}

@@ -30,6 +30,15 @@ experiments:
     learner: {kind: lstm, units: 2, epochs: 3}
 """
 LETTERS, PICTURES = "results/letters/ratings.csv", "results/pictures/ratings.csv"
+_PRINT_PLAN = """
+import json, pathlib, sys
+sys.path.insert(0, "workflow")
+from identity_effects.config.loading import load_config
+from identity_effects.planning.plan import make_plan
+jobs = make_plan(load_config([pathlib.Path(name) for name in sys.argv[1:]])).jobs.values()
+fields = ("rule", "name", "key", "unkeyed")
+print(json.dumps([{field: getattr(job, field) for field in fields} for job in jobs]))
+"""
 
 
 def write_study(folder):
@@ -128,12 +137,14 @@ class TinyProject:
         return jobs(self.run(*arguments, "--dry-run"))
 
     def untrained(self):
-        """The cells that the last dry run planned, and that have no stored trials."""
-        paths = self.root.glob(".snakemake/identity-effects/*/train_cells_*.json")
-        cells = [
-            cell for path in paths for cell in json.loads(path.read_text())["unkeyed"]["cells"]
-        ]
+        """The study's cells that have no stored trials."""
+        cells = [own for job in self.plan() for own in job["unkeyed"].get("cells", ())]
         return sorted({own["label"] for own in cells if not (self.results / own["file"]).exists()})
+
+    def plan(self, study="study.yaml"):
+        """Its jobs, as this copy of the code plans them."""
+        command = [sys.executable, "-c", _PRINT_PLAN, *filter(None, [study])]
+        return json.loads(subprocess.check_output(command, cwd=self.root))
 
     def hold(self, pattern, *arguments, nth=1):
         command = [sys.executable, "-m", "snakemake", *self._complete(arguments)]

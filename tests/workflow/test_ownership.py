@@ -28,7 +28,7 @@ sys.stdin.readline()
 def record(folder, **changes):
     path = folder / ".owners" / "earlier.json"
     path.parent.mkdir()
-    path.write_text(json.dumps(dataclasses.asdict(Owner.of(os.getpid())) | changes))
+    path.write_text(json.dumps(dataclasses.asdict(Owner.of(os.getppid())) | changes))
     return path
 
 

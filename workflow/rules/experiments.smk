@@ -1,114 +1,89 @@
 rule collect_results:
     """Gather an experiment's trials into tidy CSV files."""
     input:
-        plan.upstream("collect_results"),
-        assignment=plan.assignment("collect_results"),
+        trials=job.reads("train_cells"),
     output:
-        plan.outputs("collect_results"),
-    log:
-        plan.log("collect_results"),
-    wildcard_constraints:
-        name=plan.names("collect_results"),
+        description=RESULTS / "{name}/experiment.json",
+        ratings=RESULTS / "{name}/ratings.csv",
+        accuracy=RESULTS / "{name}/accuracy.csv",
+        measures=RESULTS / "{name}/measures.csv",
+        losses=RESULTS / "{name}/losses.csv",
     localrule: True
-    conda:
-        "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=500,
-        runtime=plan.minutes("collect_results"),
     params:
-        launcher=plan.launcher,
-        settings=plan.settings("collect_results"),
-        code=plan.about("collect_results", "code"),
+        cells=job.setting("cells"),
+        swept=job.setting("swept"),
+        seed=job.setting("seed"),
+        trials=job.setting("trials"),
     shell:
-        LAUNCH
+        RUN_STAGE
 
 
 rule test_experiment:
     """Test each cell's gap, and the levels of each swept setting against each other."""
     input:
-        plan.upstream("test_experiment"),
-        assignment=plan.assignment("test_experiment"),
+        experiment=job.reads("collect_results"),
     output:
-        report(
-            plan.outputs("test_experiment", ".csv"),
+        tables=report(
+            [RESULTS / "{name}/summary.csv", RESULTS / "{name}/tests.csv"],
             caption="../report/experiment_tables.rst",
-            category=plan.about("test_experiment", "category"),
+            category=job.about("category"),
             subcategory="{name}",
         ),
-        plan.outputs("test_experiment", ".md", ".tex", ".txt"),
-    log:
-        plan.log("test_experiment"),
-    wildcard_constraints:
-        name=plan.names("test_experiment"),
+        markdown=[RESULTS / "{name}/summary.md", RESULTS / "{name}/tests.md"],
+        latex=[RESULTS / "{name}/summary.tex", RESULTS / "{name}/tests.tex"],
+        findings=RESULTS / "{name}/findings.txt",
     localrule: True
-    conda:
-        "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=500,
-        runtime=plan.minutes("test_experiment"),
     params:
-        launcher=plan.launcher,
-        settings=plan.settings("test_experiment"),
-        code=plan.about("test_experiment", "code"),
+        criteria=job.setting("criteria"),
+        note=job.setting("note"),
     shell:
-        LAUNCH
+        RUN_STAGE
 
 
 rule describe_methods:
     """Write a methods paragraph from the settings in use."""
     input:
-        plan.upstream("describe_methods"),
-        assignment=plan.assignment("describe_methods"),
+        experiment=job.reads("collect_results"),
     output:
-        plan.outputs("describe_methods"),
-    log:
-        plan.log("describe_methods"),
-    wildcard_constraints:
-        name=plan.names("describe_methods"),
+        methods=RESULTS / "{name}/methods.md",
     localrule: True
-    conda:
-        "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=500,
-        runtime=plan.minutes("describe_methods"),
     params:
-        launcher=plan.launcher,
-        settings=plan.settings("describe_methods"),
-        code=plan.about("describe_methods", "code"),
+        criteria=job.setting("criteria"),
+        note=job.setting("note"),
     shell:
-        LAUNCH
+        RUN_STAGE
 
 
 rule plot_experiment:
     """Plot an experiment's ratings, losses and accuracy."""
     input:
-        plan.upstream("plot_experiment"),
-        assignment=plan.assignment("plot_experiment"),
+        experiment=job.reads("collect_results"),
     output:
-        report(
-            plan.outputs("plot_experiment", ".png"),
+        png=report(
+            [
+                RESULTS / "{name}/ratings.png",
+                RESULTS / "{name}/losses.png",
+                RESULTS / "{name}/accuracy.png",
+            ],
             caption="../report/experiment_plots.rst",
-            category=plan.about("plot_experiment", "category"),
+            category=job.about("category"),
             subcategory="{name}",
         ),
-        plan.outputs("plot_experiment", ".pdf"),
-    log:
-        plan.log("plot_experiment"),
-    wildcard_constraints:
-        name=plan.names("plot_experiment"),
+        pdf=[
+            RESULTS / "{name}/ratings.pdf",
+            RESULTS / "{name}/losses.pdf",
+            RESULTS / "{name}/accuracy.pdf",
+        ],
     localrule: True
-    conda:
-        "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=1000,
-        runtime=plan.minutes("plot_experiment"),
     params:
-        launcher=plan.launcher,
-        settings=plan.settings("plot_experiment"),
-        code=plan.about("plot_experiment", "code"),
+        note=job.setting("note"),
     shell:
-        LAUNCH
+        RUN_STAGE

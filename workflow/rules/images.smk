@@ -1,81 +1,48 @@
-# Half the cores: the chain is the critical path, and the other half trains the learners.
-CNN_THREADS = min(16, max(1, (workflow.resource_settings.cores or 1) // 2))
-
-
 rule fetch_mnist:
     """Verify MNIST, downloading it once per user. Local, as nodes may be offline."""
-    input:
-        plan.upstream("fetch_mnist"),
-        assignment=plan.assignment("fetch_mnist"),
     output:
-        plan.outputs("fetch_mnist"),
-    log:
-        plan.log("fetch_mnist"),
-    wildcard_constraints:
-        name=plan.names("fetch_mnist"),
+        train_images=RESULTS / "{name}/train-images-idx3-ubyte.gz",
+        train_labels=RESULTS / "{name}/train-labels-idx1-ubyte.gz",
+        test_images=RESULTS / "{name}/t10k-images-idx3-ubyte.gz",
+        test_labels=RESULTS / "{name}/t10k-labels-idx1-ubyte.gz",
     priority: 100
     localrule: True
-    conda:
-        "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=500,
-        runtime=plan.minutes("fetch_mnist"),
-    params:
-        launcher=plan.launcher,
-        settings=plan.settings("fetch_mnist"),
-        code=plan.about("fetch_mnist", "code"),
     shell:
-        LAUNCH
+        RUN_STAGE
 
 
 rule train_cnn:
     """Train the CNN from its nearest earlier snapshot to the next."""
     input:
-        plan.upstream("train_cnn"),
-        assignment=plan.assignment("train_cnn"),
+        mnist=job.reads("fetch_mnist"),
+        earlier_snapshot=job.reads("train_cnn"),
     output:
-        plan.outputs("train_cnn"),
-    log:
-        plan.log("train_cnn"),
-    wildcard_constraints:
-        name=plan.names("train_cnn"),
+        snapshot=RESULTS / "cnn/{name}.h5",
     priority: 100
-    conda:
-        "../../envs/environment.yaml"
-    threads: CNN_THREADS
-    resources:
-        mem_mb=plan.megabytes(2000),
-        runtime=plan.minutes("train_cnn"),
+    # Half the cores: the chain is the critical path, and the other half trains the learners.
+    threads: min(16, max(1, job.cores // 2))
     params:
-        launcher=plan.launcher,
-        settings=plan.settings("train_cnn"),
-        code=plan.about("train_cnn", "code"),
+        images=job.setting("images"),
+        withheld=job.setting("withheld"),
+        recipe=job.setting("recipe"),
+        seed=job.setting("seed"),
+        epoch=job.setting("epoch"),
     shell:
-        LAUNCH
+        RUN_STAGE
 
 
 rule encode_images:
     """Store a snapshot's softmax outputs for the training and test images."""
     input:
-        plan.upstream("encode_images"),
-        assignment=plan.assignment("encode_images"),
+        mnist=job.reads("fetch_mnist"),
+        snapshot=job.reads("train_cnn"),
     output:
-        plan.outputs("encode_images"),
-    log:
-        plan.log("encode_images"),
-    wildcard_constraints:
-        name=plan.names("encode_images"),
+        train=RESULTS / "cnn/{name}_softmax_train.h5",
+        test=RESULTS / "cnn/{name}_softmax_test.h5",
     priority: 90
-    conda:
-        "../../envs/environment.yaml"
-    threads: 1
-    resources:
-        mem_mb=plan.megabytes(2000),
-        runtime=plan.minutes("encode_images"),
     params:
-        launcher=plan.launcher,
-        settings=plan.settings("encode_images"),
-        code=plan.about("encode_images", "code"),
+        recipe=job.setting("recipe"),
     shell:
-        LAUNCH
+        RUN_STAGE

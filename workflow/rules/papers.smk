@@ -1,64 +1,53 @@
 rule draw_figure:
     """Draw one of the named figures."""
     input:
-        plan.upstream("draw_figure"),
-        assignment=plan.assignment("draw_figure"),
+        experiments=job.reads("collect_results"),
+        coverage=job.reads("apply_theorems"),
+        mnist=job.reads("fetch_mnist"),
+        snapshots=job.reads("train_cnn"),
+        softmax=job.reads("encode_images"),
     output:
-        report(
-            plan.outputs("draw_figure", ".png"),
+        png=report(
+            RESULTS / "figures/{name}.png",
             caption="../report/product.rst",
-            category=plan.about("draw_figure", "category"),
+            category=job.about("category"),
             subcategory="Figures",
         ),
-        plan.outputs("draw_figure", ".pdf"),
-    log:
-        plan.log("draw_figure"),
-    wildcard_constraints:
-        name=plan.names("draw_figure"),
+        pdf=RESULTS / "figures/{name}.pdf",
     localrule: True
-    conda:
-        "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=1000,
-        runtime=plan.minutes("draw_figure"),
     params:
-        launcher=plan.launcher,
-        settings=plan.settings("draw_figure"),
-        code=plan.about("draw_figure", "code"),
-        caption=plan.about("draw_figure", "caption"),
+        function=job.setting("function"),
+        options=job.setting("options"),
+        note=job.setting("note"),
+        caption=job.about("caption"),
     shell:
-        LAUNCH
+        RUN_STAGE
 
 
 rule write_table:
     """Write one of the named tables as CSV, Markdown and LaTeX."""
     input:
-        plan.upstream("write_table"),
-        assignment=plan.assignment("write_table"),
+        experiments=job.reads("collect_results"),
+        coverage=job.reads("apply_theorems"),
+        snapshots=job.reads("train_cnn"),
     output:
-        report(
-            plan.outputs("write_table", ".csv"),
+        csv=report(
+            RESULTS / "tables/{name}.csv",
             caption="../report/product.rst",
-            category=plan.about("write_table", "category"),
+            category=job.about("category"),
             subcategory="Tables",
         ),
-        plan.outputs("write_table", ".md", ".tex"),
-    log:
-        plan.log("write_table"),
-    wildcard_constraints:
-        name=plan.names("write_table"),
+        markdown=RESULTS / "tables/{name}.md",
+        latex=RESULTS / "tables/{name}.tex",
     localrule: True
-    conda:
-        "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=500,
-        runtime=plan.minutes("write_table"),
     params:
-        launcher=plan.launcher,
-        settings=plan.settings("write_table"),
-        code=plan.about("write_table", "code"),
-        caption=plan.about("write_table", "caption"),
+        function=job.setting("function"),
+        options=job.setting("options"),
+        note=job.setting("note"),
+        caption=job.about("caption"),
     shell:
-        LAUNCH
+        RUN_STAGE

@@ -1,24 +1,20 @@
 rule write_record:
     """Gather every figure, table and verdict of the run into one small folder."""
     input:
-        plan.upstream("write_record"),
-        assignment=plan.assignment("write_record"),
+        experiments=job.reads("collect_results"),
+        figures=job.reads("draw_figure"),
+        tables=job.reads("write_table"),
+        checks=job.reads("check_theorems"),
     output:
-        plan.outputs("write_record"),
-    log:
-        plan.log("write_record"),
-    wildcard_constraints:
-        name=plan.names("write_record"),
+        page=RESULTS / "{name}/README.md",
+        ratings=RESULTS / "{name}/ratings.csv",
+        accuracy=RESULTS / "{name}/dr_accuracy.csv",
+        stages=RESULTS / "{name}/stages.csv",
     localrule: True
-    conda:
-        "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=500,
-        runtime=plan.minutes("write_record"),
     params:
-        launcher=plan.launcher,
-        settings=plan.settings("write_record"),
-        code=plan.about("write_record", "code"),
+        seed=job.setting("seed"),
+        note=job.setting("note"),
     shell:
-        LAUNCH
+        RUN_STAGE

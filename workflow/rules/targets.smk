@@ -1,8 +1,8 @@
-for target in plan.plan.targets:
+for target, jobs in plan.targets.items():
 
     rule:
         name:
             target
         input:
-            plan.files(target),
+            job.files(jobs),
         localrule: True

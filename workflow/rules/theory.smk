@@ -1,63 +1,40 @@
 rule apply_theorems:
     """Say which theorem covers each cell of an experiment."""
     input:
-        plan.upstream("apply_theorems"),
-        assignment=plan.assignment("apply_theorems"),
+        experiment=job.reads("collect_results"),
+        datasets=job.reads("make_datasets"),
     output:
-        report(
-            plan.outputs("apply_theorems", ".csv"),
+        csv=report(
+            RESULTS / "{name}/theory.csv",
             caption="../report/product.rst",
-            category=plan.about("apply_theorems", "category"),
+            category=job.about("category"),
             subcategory="{name}",
         ),
-        plan.outputs("apply_theorems", ".md", ".tex"),
-    log:
-        plan.log("apply_theorems"),
-    wildcard_constraints:
-        name=plan.names("apply_theorems"),
+        markdown=RESULTS / "{name}/theory.md",
+        latex=RESULTS / "{name}/theory.tex",
     localrule: True
-    conda:
-        "../../envs/environment.yaml"
-    threads: 1
     resources:
         mem_mb=1000,
-        runtime=plan.minutes("apply_theorems"),
     params:
-        launcher=plan.launcher,
-        settings=plan.settings("apply_theorems"),
-        code=plan.about("apply_theorems", "code"),
-        caption=plan.about("apply_theorems", "caption"),
+        note=job.setting("note"),
+        caption=job.about("caption"),
     shell:
-        LAUNCH
+        RUN_STAGE
 
 
 rule check_theorems:
     """Check the theorems on convex models, and by coupled runs of the trainer."""
-    input:
-        plan.upstream("check_theorems"),
-        assignment=plan.assignment("check_theorems"),
     output:
-        report(
-            plan.outputs("check_theorems", ".csv"),
+        csv=report(
+            RESULTS / "tables/{name}.csv",
             caption="../report/product.rst",
-            category=plan.about("check_theorems", "category"),
+            category=job.about("category"),
             subcategory="Tables",
         ),
-        plan.outputs("check_theorems", ".md", ".tex"),
-    log:
-        plan.log("check_theorems"),
-    wildcard_constraints:
-        name=plan.names("check_theorems"),
-    conda:
-        "../../envs/environment.yaml"
-    threads: 1
-    resources:
-        mem_mb=plan.megabytes(2000),
-        runtime=plan.minutes("check_theorems"),
+        markdown=RESULTS / "tables/{name}.md",
+        latex=RESULTS / "tables/{name}.tex",
     params:
-        launcher=plan.launcher,
-        settings=plan.settings("check_theorems"),
-        code=plan.about("check_theorems", "code"),
-        caption=plan.about("check_theorems", "caption"),
+        seed=job.setting("seed"),
+        caption=job.about("caption"),
     shell:
-        LAUNCH
+        RUN_STAGE

@@ -1,7 +1,8 @@
 """What a stage is told about its job."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from identity_effects.files import storage
 
 @dataclass
 class Assignment:
-    """See `planning.jobs.Job` for the fields that come from there."""
+    """See `jobs.Job` for the fields that come from there."""
 
     rule: str
     key: str
@@ -28,13 +29,23 @@ class Assignment:
     """The receipt of each job that this one reads from, and the key that it must hold."""
     watched: dict[str, str]
     """The digest of each module and user's file, as it was when the plan was made."""
+    forced: bool
+    """Whether the user asked for this job, or one above it, to be done afresh."""
+    outdates: list[str]
+    """The receipts that no longer hold once this job is done afresh."""
+    earlier: dict[str, list[str]]
+    """For a folder of work, those that hold the same work by other code, if it may be adopted."""
     planned: float
+    """When the assignment was written, by the file system's clock."""
     threads: int
+    adopted: list[dict[str, Any]] = field(default_factory=list)
+    """The stage's notes on the adopted work in its result. They are passed on in receipts."""
 
     @classmethod
     def read(cls, path: Path, threads: int) -> "Assignment":
         fields = json.loads(path.read_bytes())
-        return cls(**fields | {"results": Path(fields["results"]), "threads": threads})
+        fields["results"] = Path(fields["results"])
+        return cls(**fields, planned=path.stat().st_mtime, threads=threads)
 
     @property
     def inputs(self) -> dict[str, Path]:
@@ -44,12 +55,27 @@ class Assignment:
     def outputs(self) -> list[Path]:
         return [self.results / name for name in self.output_names]
 
+    def may_reuse(self, path: Path) -> bool:
+        """A forced job goes on only from what this run has stored, as before a retry."""
+        return not self.forced or path.stat().st_mtime > self.planned
+
+    def outdate_what_follows(self) -> None:
+        """Work that is done afresh may give other numbers under the same key."""
+        for name in self.outdates:
+            (self.results / name).unlink(missing_ok=True)
+
+    def adoptions(self) -> list[dict[str, Any]]:
+        """The notes on all adopted work that this job's result rests on."""
+        above = [note for receipt in self._input_receipts() for note in receipt.get("adopted", ())]
+        return list({json.dumps(note): note for note in (*above, *self.adopted)}.values())
+
     def confirm_inputs(self) -> None:
         """Refuse to read a result that was damaged or replaced after the plan was made."""
-        for name, written in self._input_digests().items():
-            path = self.results / name
-            if not path.is_file() or storage.file_digest(path) != written:
-                raise DamagedFileError(f"{path} is missing or damaged. Run again to remake it.")
+        for receipt in self._input_receipts():
+            for name, written in receipt["files"].items():
+                path = self.results / name
+                if not path.is_file() or storage.file_digest(path) != written:
+                    raise DamagedFileError(f"{path} is missing or damaged. Run again to remake it.")
 
     def confirm_unchanged(self) -> None:
         """Refuse to store, under the planned key, what other code or other data has made."""
@@ -62,11 +88,10 @@ class Assignment:
         self.confirm_inputs()
         names = [*self.output_names, *self.side_output_names]
         files = {name: storage.file_digest(self.results / name) for name in names}
-        receipt = {"key": self.key, "files": files}
+        receipt = {"key": self.key, "files": files, "adopted": self.adoptions()}
         storage.write_text(self.results / self.receipt, json.dumps(receipt, indent=1))
 
-    def _input_digests(self) -> dict[str, str]:
-        digests: dict[str, str] = {}
+    def _input_receipts(self) -> Iterator[dict[str, Any]]:
         for name, key in self.needs.items():
             try:
                 receipt = json.loads((self.results / name).read_bytes())
@@ -77,5 +102,4 @@ class Assignment:
                     f"{self.results / name}: this job's input is not the one planned. "
                     "Run again to remake it."
                 )
-            digests |= receipt["files"]
-        return digests
+            yield receipt

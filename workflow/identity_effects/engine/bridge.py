@@ -1,219 +1,239 @@
-"""Hands the plan to Snakemake's rules.
+"""Hands a plan to Snakemake's rules. No other module touches Snakemake's internals.
 
-Snakemake is left one question to answer by timestamps, and we set those. Every job has its
-assignment, a JSON file, as an input. For a stale job that file is written afresh, so it is newer
-than any output. For a current job, any input that looks newer is marked `ancient`.
+Snakemake's timestamps get no say. It is told to force each job that is due, and for a job that is
+not, an input that looks newer is marked `ancient`.
 """
 
-import json
 import math
-import os
 import re
 import sys
-import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from functools import cache, cached_property
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from snakemake.io import ancient
+from snakemake.common.configfile import load_configfile
+from snakemake.io import ancient, is_flagged
 from snakemake.utils import update_config
 
-from identity_effects.config.loading import Config, load_config
-from identity_effects.engine.fingerprints import digest, planned_digest
+from identity_effects.engine.agenda import Agenda, assignments_folder
 from identity_effects.engine.jobs import Job
-from identity_effects.engine.receipts import is_current, receipt_name
 from identity_effects.engine.recovery import take_over
 from identity_effects.errors import InputError, describe_os_error
+from identity_effects.files.layout import OUTPUTS
 from identity_effects.locations import PACKAGE
-from identity_effects.planning.layout import OUTPUTS
-from identity_effects.planning.plan import make_plan
 
 # A cluster's nodes may be several times slower than the machine behind the cost estimates.
 _TIME_LIMIT_FACTOR = 4
-_COARSEST_TIMESTAMP_SECONDS = 2
 _CHANGED = "the code or the settings changed after this run began. Run again to use them."
 Lookup = Callable[..., Any]
 
 
 class Bridge:
-    def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
-        with _errors_as_one_line():
-            self.config = _load(workflow, config)
-            self.plan = make_plan(self.config)
-            if workflow.modifier.path_modifier.replace_prefix("results") != "results":
-                raise InputError("this module takes no prefix. Set `results` in its config.")
-        self.results = self.config.settings.results
-        self._workflow = workflow
-        self._assignments = Path(".snakemake/identity-effects") / digest(str(self.results))
-        self._is_current = cache(lambda job: is_current(job, self.results))
-        self._prepare_once = cache(self._prepare)
+    """Its lookups are for the rule that is being defined, inside `stages`."""
 
-    def launcher(self, wildcards: Any, input: Any) -> list[str]:
-        """By its path, so that jobs run the code that was fingerprinted, in any environment.
+    def __init__(self, workflow: Any, jobs: Collection[Job], results: Path) -> None:
+        if workflow.modifier.path_modifier.replace_prefix("results") != "results":
+            raise InputError("this module takes no prefix. Set `results` in its config.")
+        self.cores: int = workflow.resource_settings.cores or 1
+        self._workflow, self._results = workflow, results
+        self._jobs = {job.id: job for job in jobs}
+        self._agenda = Agenda(jobs, results)
+        self._rule = ""
+        self._named_sources: set[str] = set()
+        self._stage_of: dict[str, str] = {}
+        """By the name that a rule has in the workflow, which a host may have changed."""
+        self._hook_into_workflow()
 
-        Snakemake does not track a param that takes `input`, so moving the project reruns nothing.
-        """
-        methods = {method.name for method in self._workflow.deployment_settings.deployment_method}
-        python = "python" if "CONDA" in methods else sys.executable
-        return [python, "-P", str(PACKAGE / "engine" / "launch.py")]
+    def files(self, jobs: Iterable[Job]) -> list[str]:
+        return [str(self._results / name) for job in jobs for name in job.outputs]
 
-    def outputs(self, rule: str, *suffixes: str) -> list[str]:
-        """The rule's output patterns; only those with one of the suffixes, if any are given."""
-        return [self._path(name) for name in OUTPUTS[rule] if name.endswith(suffixes or "")]
+    def reads(self, rule: str) -> Lookup:
+        """An input: the files of that rule's jobs that the plan gives this job."""
+        self._named_sources.add(rule)
+        return self._lookup(lambda job: self._inputs(job, {rule}))
 
-    def log(self, rule: str) -> str:
-        return self._path(f"logs/{rule}/{{name}}.log")
+    def setting(self, name: str) -> Lookup:
+        return self._lookup(lambda job: job.settings.get(name))
 
-    def names(self, rule: str) -> str:
-        """A pattern that matches the rule's planned jobs and nothing else."""
-        names = [re.escape(name) for own, name in self.plan.jobs if own == rule]
-        return "|".join(names) or "(?!)"
+    def about(self, attribute: str) -> Lookup:
+        return self._lookup(lambda job: getattr(job, attribute))
 
-    def files(self, target: str | None = None) -> list[str]:
-        """The outputs of a named target, or of the whole plan."""
-        return self._files(self.plan.targets[target] if target else self.plan.jobs.values())
-
-    def assignment(self, rule: str) -> Lookup:
-        def find(job: Job) -> str:
-            path = self._assignment_path(job)
-            if not path.exists():  # on a node, whose plan differs from the submit host's
-                raise InputError(_CHANGED)
-            is_done = self._workflow.is_main_process and self._is_current(job)
-            return ancient(str(path)) if is_done else str(path)
-
-        return self._lookup(rule, find)
-
-    def upstream(self, rule: str) -> Lookup:
-        def find(job: Job) -> list[str]:
-            if not self._workflow.is_main_process:  # a node runs the one job that it was sent
-                return []
-            files = self._files(self._needs(job))
-            if not self._is_current(job) or not self._looks_outdated(job, files):
-                return files
-            # Snakemake looks no further down from a job that it is told to rerun, and then does
-            # not cross an `ancient` input. It would miss a stale job beyond one.
-            return [] if job in self._above_stale else list(map(ancient, files))
-
-        return self._lookup(rule, find)
-
-    def settings(self, rule: str) -> Lookup:
-        return self._lookup(rule, lambda job: json.dumps(job.settings, sort_keys=True))
-
-    def about(self, rule: str, attribute: str) -> Lookup:
-        return self._lookup(rule, lambda job: getattr(job, attribute))
-
-    def minutes(self, rule: str) -> Lookup:
-        """A time limit, which grows with each retry."""
-        first = self._lookup(rule, lambda job: 5 + math.ceil(_TIME_LIMIT_FACTOR * job.seconds / 60))
-        return lambda wildcards, attempt: attempt * first(wildcards)
-
-    def longest_first(self, rule: str, below: int) -> Lookup:
+    def longest_first(self, below: int) -> Lookup:
         """A priority, so that a run does not end with one long job and idle cores."""
-        return self._lookup(rule, lambda job: round(below * job.seconds / (job.seconds + 600), 2))
+        return self._lookup(lambda job: round(below * job.seconds / (job.seconds + 600), 2))
 
-    @staticmethod
-    def megabytes(first: int) -> Lookup:
-        """A memory limit, which grows with each retry."""
-        return lambda wildcards, attempt: attempt * first
+    @contextmanager
+    def stages(self, log: Path, conda: str) -> Iterator[None]:
+        """Complete each rule that is defined in this block with what all stages have.
 
-    def _lookup(self, rule: str, find: Callable[[Job], Any]) -> Lookup:
+        That is its log and environment, a wildcard `name` that matches only planned jobs, limits
+        on time and memory that grow with each retry, and the params `launch` and `code`.
+        """
+        workflow, define = self._workflow, self._workflow.rule
+
+        def define_stage(name: str, **place: Any) -> Callable[[Any], Any]:
+            self._rule, self._named_sources = name, set()
+            self._stage_of[workflow.modifier.avail_rulename(name)] = name
+
+            def complete(rule: Any) -> Any:
+                workflow.log(str(log).replace("{rule}", name))(rule)
+                workflow.conda(conda)(rule)
+                self._complete(rule)
+                return define(name=name, **place)(rule)
+
+            return complete
+
+        workflow.rule = define_stage
+        try:
+            yield
+        finally:
+            workflow.rule = define
+
+    def _complete(self, rule: Any) -> None:
+        workflow, stage = self._workflow, self._rule
+        written = {str(Path(file)) for file in _flat(rule.output.kwpaths.values())}
+        if written != {str(self._results / name) for name in OUTPUTS[stage]}:
+            raise ValueError(f"rule {stage} and files/layout.py name different outputs")
+        names = [re.escape(name) for own, name in self._jobs if own == stage]
+        workflow.register_wildcard_constraints(name="|".join(names) or "(?!)")(rule)
+
+        # A need that the rule does not name is waited for all the same.
+        unnamed = OUTPUTS.keys() - self._named_sources
+        others = self._lookup(lambda job: self._admit(job) or self._inputs(job, unnamed))
+        workflow.input(others, **(rule.input.kwpaths if rule.input else {}))(rule)
+
+        minutes = self._lookup(lambda job: 5 + math.ceil(_TIME_LIMIT_FACTOR * job.seconds / 60))
+        megabytes, launch = self.about("megabytes"), self._lookup(self._command)
+        limits = {
+            "runtime": lambda wildcards, attempt: attempt * minutes(wildcards),
+            "mem_mb": lambda wildcards, attempt: attempt * megabytes(wildcards),
+        }
+        workflow.resources(**limits | (rule.resources[1] if rule.resources else {}))(rule)
+        workflow.params(
+            **(rule.params[1] if rule.params else {}),
+            code=self.about("code"),
+            # Snakemake does not track a param that takes `input`, so a move reruns nothing.
+            launch=lambda wildcards, input: launch(wildcards),
+        )(rule)
+
+    def _lookup(self, find: Callable[[Job], Any]) -> Lookup:
+        rule = self._rule
+
         def look_up(wildcards: Any) -> Any:
-            with _errors_as_one_line():
-                self._prepare_once()
-                if (rule, wildcards.name) not in self.plan.jobs:
+            with errors_as_one_line():
+                if (rule, wildcards.name) not in self._jobs:
                     raise InputError(_CHANGED)
-                return find(self.plan.jobs[rule, wildcards.name])
+                return find(self._jobs[rule, wildcards.name])
 
         return look_up
 
-    def _prepare(self) -> None:
-        """Only while building the DAG does Snakemake know whether it will run anything."""
-        workflow = self._workflow
-        if not workflow.is_main_process:
-            return
-        if workflow.executor_plugin and not workflow.dryrun:
-            outputs = [name for job in self.plan.jobs.values() for name in job.outputs]
-            take_over(self.results, self._assignments, outputs)
-        # All at once, because Snakemake lists their folder only once.
-        for job in self.plan.jobs.values():
-            self._write_assignment(job)
+    def _command(self, job: Job) -> list[str]:
+        """By its path, so that jobs run the code that was fingerprinted, in any environment."""
+        methods = {method.name for method in self._workflow.deployment_settings.deployment_method}
+        python = "python" if "CONDA" in methods else sys.executable
+        assignment = self._agenda.assignment_path(job)
+        return [python, "-P", str(PACKAGE / "engine" / "launch.py"), str(assignment)]
 
-    def _needs(self, job: Job) -> list[Job]:
-        """Remaking a deleted or damaged input must not drag a current job along."""
-        return [need for need in job.needs if self._is_current(need) or not self._is_current(job)]
+    def _admit(self, job: Job) -> None:
+        """The job enters Snakemake's graph."""
+        if not self._workflow.is_main_process:
+            if not self._agenda.assignment_path(job).exists():  # the node's plan is another
+                raise InputError(_CHANGED)
+            return
+        files = self.files([job])
+        if self._agenda.is_due(job) and any(Path(file).exists() for file in files):
+            self._workflow.dag.forcefiles.update(files)
+        if self._will_run():
+            self._agenda.write_assignment(job, lambda job: {})
+
+    def _inputs(self, job: Job, rules: Collection[str]) -> list[str]:
+        if not self._workflow.is_main_process:  # a node runs only the jobs that it was sent
+            sent = {
+                (self._stage_of.get(target.rulename), target.wildcards_dict.get("name"))
+                for target in self._workflow.dag_settings.target_jobs
+            }
+            return self.files(own for own in job.needs if own.rule in rules and own.id in sent)
+        files = self.files(own for own in self._agenda.needs(job) if own.rule in rules)
+        if not files or self._agenda.is_due(job) or not self._looks_outdated(job, files):
+            return files
+        # Snakemake looks no further down from a job that it reruns for reasons of its own, and
+        # then does not cross an `ancient` input. It would miss a job that is due beyond one.
+        return [] if self._agenda.is_above_due(job) else list(map(ancient, files))
 
     def _looks_outdated(self, job: Job, inputs: list[str]) -> bool:
-        made = min(Path(file).stat().st_mtime for file in self._files([job]))
+        made = min(Path(file).stat().st_mtime for file in self.files([job]))
         return any(Path(file).stat().st_mtime > made for file in inputs)
 
-    @cached_property
-    def _above_stale(self) -> set[Job]:
-        found: set[Job] = set()
-        waiting = [job for job in self.plan.jobs.values() if not self._is_current(job)]
-        while waiting:
-            needs = {self.plan.jobs[need.rule, need.name] for need in waiting.pop().needs}
-            waiting += needs - found
-            found |= needs
-        return found
+    def _will_run(self) -> bool:
+        workflow = self._workflow
+        return bool(workflow.executor_plugin) and not workflow.dryrun and not self._is_reporting
 
-    def _path(self, name: str) -> str:
-        return str(self.results / name)
+    def _hook_into_workflow(self) -> None:
+        """Only when it builds its graph does Snakemake know what it was asked to do."""
+        workflow = self._workflow
+        build_dag, create_report = workflow._build_dag, workflow.create_report
+        self._is_reporting = False
 
-    def _files(self, jobs: Iterable[Job]) -> list[str]:
-        return [self._path(name) for job in jobs for name in job.outputs]
+        def build() -> None:
+            if not workflow.is_main_process:
+                return build_dag()
+            with errors_as_one_line():
+                self._before_graph()
+            build_dag()
+            with errors_as_one_line():
+                self._after_graph()
 
-    def _assignment_path(self, job: Job) -> Path:
-        return self._assignments / f"{job.rule}_{digest([job.name, job.key])}.json"
+        def report(*arguments: Any, **options: Any) -> None:
+            self._is_reporting = True
+            create_report(*arguments, **options)
 
-    def _write_assignment(self, job: Job) -> None:
-        assignment = {
-            "rule": job.rule,
-            "key": job.key,
-            "code": job.code,
-            "settings": job.settings,
-            "unkeyed": job.unkeyed,
-            "results": str(self.results),
-            "input_names": job.inputs,
-            "output_names": job.outputs,
-            "side_output_names": job.side_outputs,
-            "receipt": receipt_name(job),
-            "needs": {receipt_name(need): need.key for need in self._needs(job)},
-            "watched": {
-                str(file): planned_digest(file) for file in (*job.sources, *job.user_files)
-            },
-            # Snakemake disregards a newer input whose content it has seen.
-            "planned": time.time(),
+        workflow._build_dag, workflow.create_report = build, report
+
+    def _before_graph(self) -> None:
+        dag, jobs = self._workflow.dag, self._jobs.values()
+        if self._will_run():
+            outputs = [name for job in jobs for name in job.outputs]
+            take_over(self._results, assignments_folder(self._results), outputs)
+        rules = {self._stage_of.get(rule.name) for rule in dag.forcerules}
+        forced = [job for job in jobs if job.rule in rules or dag.forcefiles & {*self.files([job])}]
+        self._agenda = Agenda(jobs, self._results, () if self._is_reporting else forced)
+
+    def _after_graph(self) -> None:
+        due = {
+            job: own
+            for own in self._workflow.dag.jobs
+            if (
+                job := self._jobs.get(
+                    (self._stage_of.get(own.rule.name), own.wildcards.get("name"))
+                )
+            )
+            and self._agenda.is_due(job)
+            and not self._agenda.is_forced(job)
         }
-        path = self._assignment_path(job)
-        _replace(path, json.dumps(assignment))
-        if not self._is_current(job):
-            _backdate(self._files([job]), path.stat().st_mtime - _COARSEST_TIMESTAMP_SECONDS)
+        shown = [file for own in due.values() for file in own.output if is_flagged(file, "report")]
+        if self._is_reporting and shown:
+            raise InputError(
+                f"{len(shown)} of the report's files are missing or out of date, such as "
+                f"{min(shown)}. Run the workflow first, or add --report-after-run."
+            )
+        if outdated := sum(self._workflow.dag.reason(own).forced for own in due.values()):
+            print(f"Jobs whose results are out of date, and so forced: {outdated}", file=sys.stderr)
 
 
-def _replace(path: Path, text: str) -> None:
-    """Without the cost of `storage`'s flush to disk, since every run writes these anew."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_suffix(f".{os.getpid()}.tmp")
-    try:
-        temporary.write_text(text, encoding="utf-8")
-    except OSError as error:
-        temporary.unlink(missing_ok=True)
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    temporary.replace(path)
-
-
-def _backdate(files: Iterable[str], latest: float) -> None:
-    """An output from a machine whose clock runs ahead would look newer than its assignment."""
-    for file in files:
-        with suppress(FileNotFoundError, PermissionError):
-            if Path(file).stat().st_mtime > latest:
-                os.utime(file, (latest, latest))
+def config_layers(workflow: Any, config: Mapping[str, Any]) -> tuple[list[Path], Mapping[str, Any]]:
+    """The files and values behind `config`. Snakemake forgets lines, folders and repeated keys."""
+    files = [Path(file) for file in workflow.overwrite_configfiles or ()]
+    values = dict(workflow.config_settings.config or {})
+    from_command_line: dict[str, Any] = {}
+    for layer in (*map(load_configfile, map(str, files)), values):
+        update_config(from_command_line, layer)
+    # As a module, it has the settings that its user passed.
+    return (files, values) if from_command_line == config else ([], config)
 
 
 @contextmanager
-def _errors_as_one_line() -> Iterator[None]:
+def errors_as_one_line() -> Iterator[None]:
     try:
         yield
     except (InputError, OSError) as error:
@@ -222,15 +242,6 @@ def _errors_as_one_line() -> Iterator[None]:
         sys.exit(2)
 
 
-def _load(workflow: Any, config: Mapping[str, Any]) -> Config:
-    """Read the files again, since Snakemake forgets their lines, folders and repeated keys."""
-    from snakemake.common.configfile import load_configfile
-
-    files = [Path(file) for file in workflow.overwrite_configfiles or ()]
-    values = dict(workflow.config_settings.config or {})
-    from_command_line: dict[str, Any] = {}
-    for layer in (*map(load_configfile, map(str, files)), values):
-        update_config(from_command_line, layer)
-    if from_command_line == config:
-        return load_config(files, values)
-    return load_config(values=config)  # as a module, with the settings that its user passed
+def _flat(outputs: Iterable[Any]) -> Iterator[Any]:
+    for own in outputs:
+        yield from own if isinstance(own, list) else [own]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from identity_effects.engine.fingerprints import code_digest, digest, package_sources
-from identity_effects.planning.layout import OUTPUTS
+from identity_effects.files.layout import OUTPUTS
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +31,15 @@ class Job:
     """Results that Snakemake is not told of, because it would delete them before a rerun."""
     seconds: float = 5
     """A rough cost on one core."""
+    megabytes: int = 2000
+    """The memory to ask a scheduler for, unless the rule names a figure."""
     caption: str = ""
     category: str = ""
     """Of the report."""
+
+    @property
+    def id(self) -> tuple[str, str]:
+        return self.rule, self.name
 
     @cached_property
     def sources(self) -> tuple[Path, ...]:
@@ -71,7 +77,7 @@ def derived(
 
 
 def distinct(jobs: Iterable[Job]) -> tuple[Job, ...]:
-    return tuple({(job.rule, job.name): job for job in jobs}.values())
+    return tuple({job.id: job for job in jobs}.values())
 
 
 def with_needs(jobs: Iterable[Job]) -> list[Job]:
@@ -80,7 +86,7 @@ def with_needs(jobs: Iterable[Job]) -> list[Job]:
     waiting = list(jobs)
     while waiting:
         job = waiting.pop()
-        if (job.rule, job.name) not in found:
-            found[job.rule, job.name] = job
+        if job.id not in found:
+            found[job.id] = job
             waiting += job.needs
     return list(found.values())

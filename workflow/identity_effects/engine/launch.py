@@ -3,19 +3,43 @@
 import importlib
 import importlib.util
 import sys
+import sysconfig
+from collections.abc import Collection
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
+from types import CodeType
+
+PACKAGE = Path(__file__).resolve().parents[1]
+
+
+def _distrust_bytecode(watched: Collection[str]) -> None:
+    """Python runs a module's cached bytecode after an edit that kept its size and timestamp.
+
+    Only libraries may use that cache: the rest is compiled from the source that was fingerprinted.
+    """
+    cached, standard = SourceFileLoader.get_code, sysconfig.get_path("stdlib")
+
+    def get_code(loader: SourceFileLoader, fullname: str) -> CodeType | None:
+        path = loader.path
+        is_library = path.startswith(standard) or "-packages" in path
+        if is_library and path not in watched and not path.startswith(str(PACKAGE)):
+            return cached(loader, fullname)
+        return loader.source_to_code(loader.get_data(path), path)
+
+    SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
 
 
 def _import_own_package() -> None:
     """This copy of it, whether or not the environment has one installed."""
-    init = Path(__file__).resolve().parents[1] / "__init__.py"
-    spec = importlib.util.spec_from_file_location("identity_effects", init)
+    spec = importlib.util.spec_from_file_location("identity_effects", PACKAGE / "__init__.py")
     assert spec is not None and spec.loader is not None
     sys.modules[spec.name] = package = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(package)
 
 
 def main(assignment: str, threads: str) -> int:
+    watched: set[str] = set()
+    _distrust_bytecode(watched)
     _import_own_package()
     from identity_effects.engine.assignment import Assignment
     from identity_effects.engine.ownership import stop_with_owner
@@ -24,9 +48,11 @@ def main(assignment: str, threads: str) -> int:
 
     try:
         job = Assignment.read(Path(assignment), int(threads))
+        watched.update(job.watched)
         stop_with_owner(job.results)
         job.confirm_unchanged()
         job.confirm_inputs()
+        job.outdate_what_follows()
         with timed(job.results, job.rule, job.key):
             importlib.import_module(f"identity_effects.stages.{job.rule}").run(job)
         job.write_receipt()

@@ -67,15 +67,23 @@ class Owner:
 def acquire(folder: Path) -> None:
     """Own the folder until this process ends."""
     own, others = _register(folder)
+    try:
+        refuse_if_owned(folder)
+    except InputError:
+        own.unlink()
+        raise
     for path, owner in others.items():
+        if owner.is_provably_dead():
+            path.unlink(missing_ok=True)
+
+
+def refuse_if_owned(folder: Path) -> None:
+    for path, owner in _others(folder).items():
         if not owner.is_provably_dead():
-            own.unlink()
             raise InputError(
                 f"{folder.resolve()} is in use by process {owner.pid} on {owner.host}. Wait for "
                 f"that run. If it has ended, delete {path.resolve()} and run once with --unlock."
             )
-    for path in others:
-        path.unlink(missing_ok=True)
 
 
 def displace(folder: Path) -> list[Owner]:
@@ -106,7 +114,13 @@ def _register(folder: Path) -> tuple[Path, dict[Path, Owner]]:
     own = (folder / _RECORDS / f"{uuid.uuid4().hex}.json").absolute()
     storage.write_text(own, json.dumps(asdict(Owner.of(os.getpid()))))
     atexit.register(own.unlink, missing_ok=True)
-    return own, {path: owner for path, owner in _owners(folder).items() if path.name != own.name}
+    return own, _others(folder)
+
+
+def _others(folder: Path) -> dict[Path, Owner]:
+    """A host workflow may load ours more than once, so a process may hold several records."""
+    this = Owner.of(os.getpid())
+    return {path: owner for path, owner in _owners(folder).items() if owner != this}
 
 
 def _owners(folder: Path) -> dict[Path, Owner]:

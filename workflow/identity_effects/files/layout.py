@@ -1,6 +1,7 @@
-"""The files that each rule writes, relative to the results folder."""
+"""The files that each rule writes, relative to the results folder.
 
-from identity_effects.files.images.mnist import CHECKSUMS
+The rules spell them out for their readers, and the workflow refuses to load if the two differ.
+"""
 
 TABLE_FORMATS = ("csv", "md", "tex")
 FIGURE_FORMATS = ("pdf", "png")
@@ -11,7 +12,11 @@ def _each(stems: str, formats: tuple[str, ...]) -> list[str]:
 
 
 OUTPUTS: dict[str, list[str]] = {
-    "fetch_mnist": [f"{{name}}/{file}" for file in CHECKSUMS],
+    "fetch_mnist": [
+        f"{{name}}/{split}-{part}-ubyte.gz"
+        for split in ("train", "t10k")
+        for part in ("images-idx3", "labels-idx1")
+    ],
     "train_cnn": ["cnn/{name}.h5"],
     "encode_images": ["cnn/{name}_softmax_train.h5", "cnn/{name}_softmax_test.h5"],
     "make_datasets": ["datasets/{name}.h5"],

@@ -1,0 +1,101 @@
+"""Which of a plan's jobs are due, and what each is told."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cache, cached_property
+from pathlib import Path
+
+from identity_effects.engine.fingerprints import digest, planned_digest
+from identity_effects.engine.jobs import Job, with_needs
+from identity_effects.engine.receipts import is_current, receipt_name
+
+
+def assignments_folder(results: Path) -> Path:
+    return Path(".snakemake/identity-effects") / digest(str(results))
+
+
+class Agenda:
+    def __init__(self, jobs: Collection[Job], results: Path, forced: Iterable[Job] = ()) -> None:
+        self._jobs, self._results = jobs, results
+        self._asked_for = {job.id for job in forced}
+        self._forced = self._asked_for | {job.id for job in self._below(self._asked_for)}
+        by_id = {job.id: job for job in jobs}
+        self._is_current = cache(lambda id: is_current(by_id[id], results))
+
+    def is_forced(self, job: Job) -> bool:
+        return job.id in self._forced
+
+    def is_due(self, job: Job) -> bool:
+        return self.is_forced(job) or not self._is_current(job.id)
+
+    def needs(self, job: Job) -> list[Job]:
+        """Remaking a deleted or damaged input must not drag a current job along."""
+        return [need for need in job.needs if self.is_due(job) or not self.is_due(need)]
+
+    def is_above_due(self, job: Job) -> bool:
+        return job.id in self._above_due
+
+    def assignment_path(self, job: Job) -> Path:
+        return assignments_folder(self._results) / f"{job.rule}_{digest([job.name, job.key])}.json"
+
+    def write_assignment(self, job: Job, earlier: Callable[[Job], Mapping[str, list[str]]]) -> None:
+        is_forced = self.is_forced(job)
+        outdated = self._below({job.id}) if job.id in self._asked_for else []
+        assignment = {
+            "rule": job.rule,
+            "key": job.key,
+            "code": job.code,
+            "settings": job.settings,
+            "unkeyed": job.unkeyed,
+            "results": str(self._results),
+            "input_names": job.inputs,
+            "output_names": job.outputs,
+            "side_output_names": job.side_outputs,
+            "receipt": receipt_name(job),
+            "needs": {receipt_name(need): need.key for need in self.needs(job)},
+            "watched": {
+                str(file): planned_digest(file) for file in (*job.sources, *job.user_files)
+            },
+            "forced": is_forced,
+            "outdates": [receipt_name(own) for own in outdated],
+            "earlier": earlier(job) if self.is_due(job) and not is_forced else {},
+        }
+        _replace(self.assignment_path(job), json.dumps(assignment))
+
+    @cached_property
+    def _above_due(self) -> set[tuple[str, str]]:
+        needs = (need for job in self._jobs if self.is_due(job) for need in job.needs)
+        return {job.id for job in with_needs(needs)}
+
+    @cached_property
+    def _readers(self) -> dict[tuple[str, str], list[Job]]:
+        readers = defaultdict(list)
+        for job in self._jobs:
+            for need in job.needs:
+                readers[need.id].append(job)
+        return readers
+
+    def _below(self, ids: Iterable[tuple[str, str]]) -> list[Job]:
+        """The jobs that read from these, directly or not."""
+        found: dict[tuple[str, str], Job] = {}
+        waiting = list(ids)
+        while waiting:
+            for job in self._readers[waiting.pop()]:
+                if job.id not in found:
+                    found[job.id] = job
+                    waiting.append(job.id)
+        return list(found.values())
+
+
+def _replace(path: Path, text: str) -> None:
+    """Without the cost of `storage`'s flush to disk, since every run writes these anew."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_suffix(f".{os.getpid()}.tmp")
+    try:
+        temporary.write_text(text, encoding="utf-8")
+    except OSError as error:
+        temporary.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    temporary.replace(path)
