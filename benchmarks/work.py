@@ -11,7 +11,8 @@ import cnn
 from identity_effects.encodings import one_hot
 from identity_effects.files.images import mnist
 from identity_effects.files.images.sets import ImageSet, read_images
-from identity_effects.learners.settings import Learner, paper_values
+from identity_effects.learners.common.kinds import make_learner
+from identity_effects.learners.settings import Learner
 from identity_effects.tasks import alphabet, digits
 from identity_effects.tasks.common.dataset import Codes, Dataset
 
@@ -41,7 +42,7 @@ class Cell:
 
     @property
     def learner(self) -> Learner:
-        return Learner(kind=self.kind, depth=self.depth, **paper_values(self.task, self.kind))
+        return Learner(**make_learner(self.kind, self.task, depth=self.depth).model_dump())
 
     @property
     def epochs_in_reproduction(self) -> int:

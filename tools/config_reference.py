@@ -12,6 +12,8 @@ from pydantic import BaseModel
 from identity_effects.config.entry import Entry
 from identity_effects.config.model import Settings
 from identity_effects.foundation import registry
+from identity_effects.learners.common.kinds import learner_module
+from identity_effects.learners.common.training_settings import TrainingSettings
 from identity_effects.learners.settings import Learner
 from identity_effects.locations import PROJECT
 
@@ -41,14 +43,26 @@ def schema() -> dict[str, Any]:
     entry["properties"] |= {
         "task": {"anyOf": [{"type": "string"}, *map(_sweepable, _models("tasks").values())]},
         "encoding": _one_or_list({"$ref": "#/$defs/Encoding"}),
-        "learner": {"anyOf": [{"type": "string"}, _sweepable(Learner)]},
+        "learner": _one_or_list({"anyOf": [{"type": "string"}, {"$ref": "#/$defs/Learner"}]}),
+    }
+    # One mapping may sweep several kinds, and so hold the settings of any.
+    settings: dict[str, Any] = {"name": {"type": "string"}}
+    for model in (*_models("learners").values(), Learner):
+        for name, value in _sweepable(model)["properties"].items():
+            value.pop("default", None)
+            forms = settings.setdefault(name, value)["anyOf"]
+            forms += [form for form in value["anyOf"] if form not in forms]
+    top["$defs"]["Learner"] = {
+        "type": "object",
+        "properties": settings,
+        "additionalProperties": False,
     }
     top["$defs"]["Encoding"] = {"anyOf": encodings}
     top["properties"]["experiments"]["additionalProperties"] = {"anyOf": [entry, {"type": "null"}]}
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **_untitled(top)}
 
 
-def _models(family: str) -> dict[str, type[BaseModel]]:
+def _models(family: str) -> dict[str, Any]:
     return {kind: registry.load(family, kind).Settings for kind in registry.kinds(family)}
 
 
@@ -79,19 +93,31 @@ def _tables() -> str:
         for name, field in Settings.model_fields.items()
         if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel)
     }
-    sections: dict[str, Any] = (
-        {"Top level": Settings, **groups, "An experiment": Entry, "`learner`": Learner}
-        | {f"Task `{kind}`": model for kind, model in _models("tasks").items()}
-        | {f"Encoding `{kind}`": model for kind, model in _models("encodings").items()}
-    )
-    return "".join(f"\n## {title}\n\n{_table(model)}" for title, model in sections.items())
+    models: dict[str, Any] = {"Top level": Settings, **groups, "An experiment": Entry}
+    tables = {title: _table(model) for title, model in models.items()}
+    tables["Training, for every network"] = _table(TrainingSettings)
+    for kind, model in _models("learners").items():
+        tables[f"Learner `{kind}`"] = _table(model, TrainingSettings) + _defaults(kind)
+    for family, title in (("tasks", "Task"), ("encodings", "Encoding")):
+        tables |= {f"{title} `{kind}`": _table(model) for kind, model in _models(family).items()}
+    return "".join(f"\n## {title}\n\n{table}" for title, table in tables.items())
 
 
-def _table(model: type[BaseModel]) -> str:
+def _defaults(kind: str) -> str:
+    """What the learner's `defaults` adds to its table: in general, and where a task differs."""
+    defaults = learner_module(kind).defaults
+    cases = {"Defaults": defaults("")}
+    for task in registry.kinds("tasks"):
+        if defaults(task) != cases["Defaults"]:
+            cases[f"On the task `{task}`, instead"] = defaults(task)
+    return "".join(f"\n{case}: {_as_yaml(values)}.\n" for case, values in cases.items() if values)
+
+
+def _table(model: type[BaseModel], without: type[BaseModel] | None = None) -> str:
     rows = ["| Key | Default | Meaning |", "|---|---|---|"]
     properties = model.model_json_schema()["properties"]
     for name, field in model.model_fields.items():
-        if not field.description:
+        if not field.description or (without and name in without.model_fields):
             continue
         default, choices = properties[name].get("default"), properties[name].get("enum")
         shown = "" if default is None or isinstance(default, dict) else _as_yaml(default)
@@ -103,7 +129,8 @@ def _table(model: type[BaseModel]) -> str:
 
 
 def _as_yaml(value: object) -> str:
-    return f"`{yaml.safe_dump([value], default_flow_style=True).strip()[1:-1]}`"
+    listed = yaml.safe_dump([value], default_flow_style=True, sort_keys=False, width=1000)
+    return f"`{listed.strip()[1:-1]}`"
 
 
 if __name__ == "__main__":

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from identity_effects.tasks.common.dataset import Dataset, Examples
+from identity_effects.tasks.common.dataset import YES_OR_NO, Dataset, Examples
 
 
 @pytest.fixture(scope="session")
 def make_dataset():
     """Random strings over a random codebook; well formed where the first two items are equal."""
 
-    def make(examples=11, positions=2, rows=9, dimension=3, seed=0):
+    def make(examples=11, positions=2, rows=9, dimension=3, seed=0, objective=YES_OR_NO):
         rng = np.random.default_rng(seed)
 
         def draw(count, highest=rows):
@@ -29,6 +29,7 @@ def make_dataset():
             tests={"test": draw(20)},
             probes=probes,
             loss_probes=("same", "different"),
+            objective=objective,
         )
 
     return make

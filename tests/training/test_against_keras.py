@@ -6,15 +6,18 @@ import keras
 import numpy as np
 import pytest
 from keras import layers, ops
+from sklearn.utils.class_weight import compute_sample_weight
 
 from identity_effects.foundation.randomness import stream
 from identity_effects.learners.settings import Learner
-from identity_effects.training.fitting import fit, initial_weights, rate
+from identity_effects.tasks.common.objectives import Choice, NextItem
+from identity_effects.training.fitting import fit, initial_weights
+from identity_effects.training.networks import outputs_of
 
 SEED, TRIAL = 3, 5
 
 
-def stock_model(learner, shape):
+def stock_model(learner, shape, objective):
     penalty = {"none": None, "l1": keras.regularizers.L1, "l2": keras.regularizers.L2}
     penalty = penalty[learner.penalty] and penalty[learner.penalty](learner.penalty_strength)
     recurrent = learner.kind == "lstm"
@@ -40,31 +43,39 @@ def stock_model(learner, shape):
                 recurrent_activation=gate,
                 return_sequences=True,
                 unroll=True,
+                use_bias=learner.bias,
                 kernel_regularizer=penalty,
                 recurrent_regularizer=penalty,
             )
         else:
-            layer = layers.Dense(learner.units, learner.activation, kernel_regularizer=penalty)
+            layer = layers.Dense(
+                learner.units, learner.activation, learner.bias, kernel_regularizer=penalty
+            )
         hidden = layer(hidden)
         if depth == 0 and learner.fusion == "mid":
             hidden = fused(hidden)
-    top = layers.Dense(
-        1 + (learner.output == "softmax"), learner.output, kernel_regularizer=penalty
-    )
+    outputs, activation, loss = {
+        "yes-no": (1, "sigmoid", "binary_crossentropy"),
+        "choice": (3, "softmax", "sparse_categorical_crossentropy"),
+        "next-item": (shape[1], None, "mse"),
+    }[objective.name]
+    if learner.output == "softmax":
+        outputs, activation, loss = 2, "softmax", "sparse_categorical_crossentropy"
+    top = layers.Dense(outputs, activation, learner.bias, kernel_regularizer=penalty)
     model = keras.Model(inputs, top(hidden[:, -1] if recurrent else hidden))
     optimizer = keras.optimizers.SGD(learner.learning_rate)
+    adam = {name: getattr(learner, name) for name in ("beta_1", "beta_2", "epsilon")}
     if learner.optimizer == "adam":
-        optimizer = keras.optimizers.Adam(
-            learner.learning_rate, learner.beta_1, learner.beta_2, learner.epsilon
-        )
-    loss = "binary" if learner.output == "sigmoid" else "sparse_categorical"
-    model.compile(optimizer, f"{loss}_crossentropy", run_eagerly=True)
+        optimizer = keras.optimizers.Adam(learner.learning_rate, **adam)
+    if learner.optimizer == "adamw":
+        optimizer = keras.optimizers.AdamW(learner.learning_rate, learner.weight_decay, **adam)
+    model.compile(optimizer, loss, run_eagerly=True)
     return model
 
 
 def in_keras_order(weights):
     names = []
-    for layer in range(sum(name.startswith("bias_") for name in weights)):
+    for layer in range(len(weights)):
         kernel = f"kernel_{layer}" if layer else "input_kernel"
         names += [kernel, f"recurrent_kernel_{layer}", f"bias_{layer}"]
     return [weights[name] for name in [*names, "output_kernel", "output_bias"] if name in weights]
@@ -96,6 +107,14 @@ CASES = {
         {"positions": 3},
     ),
     "LSTM 3, by row, mid fusion": ({**LSTM, "depth": 3, "fusion": "mid"}, MANY_PAIRS),
+    "no biases, AdamW, balanced classes, batches": (
+        {"bias": False, "optimizer": "adamw", "weight_decay": 0.3, "learning_rate": 0.05}
+        | {"class_weights": "balanced", "batch_size": 4},
+        {},
+    ),
+    "LSTM, no biases, weighted class": ({**LSTM, "bias": False, "class_weights": 3}, {}),
+    "choice among three": ({"depth": 2}, {"objective": Choice(3)}),
+    "LSTM, next item": (LSTM, {"objective": NextItem(), "positions": 3}),
 }
 
 
@@ -107,23 +126,37 @@ def test_weights_losses_and_ratings_match(case, make_dataset):
     start = initial_weights(learner, dataset, SEED, TRIAL)
     fitted = fit(learner, dataset, start, seed=SEED, trial=TRIAL)
 
-    inputs = dataset.codebook[dataset.train.items].astype("float32")
-    model = stock_model(learner, inputs.shape[1:])
+    def posed(examples):
+        vectors = dataset.codebook[examples.items].astype("float32")
+        if dataset.objective == NextItem():
+            return vectors[:, :-1], vectors[:, -1]
+        return vectors, examples.labels.astype("int32")
+
+    inputs, targets = posed(dataset.train)
+    classes = {"none": None, 3: {0: 1, 1: 3}}.get(learner.class_weights, "balanced")
+    weights = compute_sample_weight(classes, dataset.train.labels)
+    model = stock_model(learner, inputs.shape[1:], dataset.objective)
     model.set_weights(in_keras_order(start))
-    monitored, shuffler = dataset.monitored, stream(SEED, "batch order", TRIAL)
+    (tested, expected), shuffler = posed(dataset.monitored), stream(SEED, "batch order", TRIAL)
     size = len(inputs) if learner.batch_size == "full" else learner.batch_size
     for epoch in range(learner.epochs):
         order = shuffler.permutation(len(inputs))
         model.reset_metrics()
         for first in range(0, len(order), size):
             chosen = order[first : first + size]
-            logs = model.train_step((inputs[chosen], dataset.train.labels[chosen].astype("int32")))
-        ratings = np.asarray(model(dataset.codebook[monitored.items]))[:, -1]
-        test_loss = keras.losses.binary_crossentropy(monitored.labels, ratings)
+            logs = model.train_step((inputs[chosen], targets[chosen], weights[chosen]))
+        predicted = np.asarray(model(tested))
+        test_loss = keras.losses.get(model.loss)(expected.reshape(len(tested), -1), predicted)
         assert fitted.train_loss[epoch] == pytest.approx(float(logs["loss"]), rel=1e-4)
-        assert fitted.test_loss[epoch] == pytest.approx(float(test_loss), rel=1e-4)
+        assert fitted.test_loss[epoch] == pytest.approx(np.mean(test_loss), rel=1e-4)
 
     for ours, theirs in zip(in_keras_order(fitted.weights), model.get_weights(), strict=True):
         np.testing.assert_allclose(ours, theirs, atol=1e-5)
-    ours = rate(learner, fitted.weights, dataset.codebook, monitored.items)
+    ratings = predicted[:, -1]
+    if dataset.objective == Choice(3):
+        ratings = predicted[np.arange(len(expected)), expected]
+    if dataset.objective == NextItem():
+        ratings = np.exp(-test_loss)
+    outputs = outputs_of(learner, fitted.weights, dataset, dataset.monitored.items)
+    ours = dataset.objective.ratings(outputs, dataset.monitored, dataset)
     np.testing.assert_allclose(ours, ratings, atol=1e-5)

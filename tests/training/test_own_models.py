@@ -9,8 +9,10 @@ import pytest
 
 from identity_effects.errors import InputError
 from identity_effects.learners.settings import Learner
+from identity_effects.tasks.common.objectives import logistic
 from identity_effects.training import programs
-from identity_effects.training.fitting import fit, initial_weights, rate
+from identity_effects.training.fitting import fit, initial_weights
+from identity_effects.training.networks import outputs_of
 from identity_effects.training.trials import train_trials
 
 HEAD = "import keras, numpy as np, tensorflow as tf\nfrom keras import layers\n"
@@ -54,7 +56,7 @@ def test_state_and_losses_follow_keras_fit(own, make_dataset, tmp_path, capsys):
     np.testing.assert_allclose(fitted.train_loss, history["loss"], rtol=1e-4)
     for ours, theirs in zip(fitted.weights.values(), model.get_weights(), strict=True):
         np.testing.assert_allclose(ours, theirs, atol=1e-5)
-    ratings = rate(learner, fitted.weights, dataset.codebook, dataset.train.items)
+    ratings = logistic(outputs_of(learner, fitted.weights, dataset, dataset.train.items))
     np.testing.assert_allclose(ratings, model(inputs)[:, 1], atol=1e-5)
     assert "XLA cannot" not in capsys.readouterr().err
 

@@ -6,11 +6,12 @@ import tensorflow as tf
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from identity_effects.learners.common.network import Batch, load_network
+from identity_effects.learners.common.network import Batch, no_dropout
 from identity_effects.learners.settings import Learner
 from identity_effects.learners.shortcuts.relu_stack import relu_stack
 from identity_effects.training.dropout import Masks
 from identity_effects.training.fitting import initial_weights
+from identity_effects.training.networks import network_for
 
 
 def test_gaussian_weights_have_their_scales(make_dataset):
@@ -77,7 +78,7 @@ def test_dropout_meets_every_output_that_is_used_but_no_dr_unit(kind, calls, mak
         sizes.append(values.shape.num_elements())
         return 0 * values
 
-    logits = load_network(learner, (2, 3)).forward(weights, batch, drop_all, training=True).logits
+    logits = network_for(learner, dataset)(weights, batch, drop_all, training=True).outputs
     assert sizes == [11 * 5] * calls
     np.testing.assert_array_equal(logits, np.repeat(weights["output_bias"], 11))
 
@@ -104,3 +105,23 @@ def test_regions_give_the_plain_gradient(widths, clusters):
     gradients = (tape.gradient(output, arguments, errors) for output in (merged, plain))
     for ours, expected in zip(*gradients, strict=True):
         np.testing.assert_allclose(ours, expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("fusion", ["none", "early", "mid"])
+@pytest.mark.parametrize(("kind", "depth"), [("feedforward", 2), ("lstm", 1), ("lstm", 2)])
+def test_a_shortcut_gives_the_formulas_outputs_and_gradients(kind, depth, fusion, make_dataset):
+    units = 128 if kind == "feedforward" else 3
+    learner = Learner(kind=kind, depth=depth, units=units, fusion=fusion, init_std=0.5)
+    dataset = make_dataset(examples=520)
+    network = network_for(learner, dataset)
+    weights = tf.nest.map_structure(tf.constant, initial_weights(learner, dataset, 0, 0))
+    batch = Batch(tf.constant(dataset.codebook), tf.constant(dataset.train.items))
+    found = []
+    for path in (network.forward, network.shortcut):
+        with tf.GradientTape() as tape:
+            tape.watch(weights)
+            outputs = path(weights, batch, no_dropout, training=True).outputs
+            loss = tf.reduce_sum(tf.sin(outputs))
+        found.append([outputs, *tape.gradient(loss, weights).values()])
+    for plain, fast in zip(*found, strict=True):
+        np.testing.assert_allclose(fast, plain, rtol=1e-9, atol=1e-8)

@@ -1,13 +1,18 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.metrics import log_loss
 
 from identity_effects.errors import InputError
 from identity_effects.learners.settings import Learner
+from identity_effects.tasks.common.objectives import area_under_curve, logistic
 from identity_effects.training import programs
-from identity_effects.training.fitting import fit, initial_weights, rate
-from identity_effects.training.trials import area_under_curve, train_trials
+from identity_effects.training.fitting import checkpoints, fit, initial_weights
+from identity_effects.training.networks import outputs_of
+from identity_effects.training.trials import train_trials
 
 NOISY = Learner(units=6, dropout=0.5, batch_size=4, epochs=130, learning_rate=0.1)
 
@@ -49,10 +54,10 @@ def test_scores_are_those_of_the_trained_network(make_dataset):
     outcome = outcomes(NOISY, {3: dataset})[3]
     weights = fit(NOISY, dataset, initial_weights(NOISY, dataset, 0, 3), seed=0, trial=3).weights
     for name, probe in dataset.probes.items():
-        expected = rate(NOISY, weights, dataset.codebook, probe.items).mean()
+        expected = logistic(outputs_of(NOISY, weights, dataset, probe.items)).mean()
         assert outcome.ratings[name] == pytest.approx(expected, abs=1e-6)
     for name, split in {"train": dataset.train, **dataset.tests}.items():
-        ratings = rate(NOISY, weights, dataset.codebook, split.items)
+        ratings = logistic(outputs_of(NOISY, weights, dataset, split.items))
         assert outcome.accuracy[name] == np.mean((ratings > 0.5) == split.labels)
         assert outcome.auc[name] == pytest.approx(area_under_curve(ratings, split.labels))
 
@@ -81,7 +86,9 @@ def test_float64_keeps_a_rotation_of_the_codes_exact(make_dataset):
     ratings = []
     for data, weights in ((dataset, start), (turned, coupled)):
         fitted = fit(learner, data, weights, seed=0, trial=0, dtype="float64")
-        ratings.append(rate(learner, fitted.weights, data.codebook, data.train.items, "float64"))
+        ratings.append(
+            logistic(outputs_of(learner, fitted.weights, data, data.train.items, "float64"))
+        )
     np.testing.assert_allclose(*ratings, rtol=0, atol=1e-13)
 
 
@@ -94,5 +101,33 @@ def test_auc_counts_pairs(rows):
 
 
 def test_an_unknown_learner_is_refused(make_dataset):
-    with pytest.raises(InputError, match="no learner is called 'transformer'"):
-        outcomes(Learner(kind="transformer"), {0: make_dataset()})
+    with pytest.raises(InputError, match="no learner is called 'oracle'"):
+        outcomes(Learner(kind="oracle"), {0: make_dataset()})
+
+
+def test_held_out_measures_cover_the_whole_test_set(make_dataset):
+    dataset = make_dataset()
+    test, measures = dataset.tests["test"], outcomes(NOISY, {3: dataset})[3].measures
+    weights = fit(NOISY, dataset, initial_weights(NOISY, dataset, 0, 3), seed=0, trial=3).weights
+    ratings = logistic(outputs_of(NOISY, weights, dataset, test.items))
+    gap = ratings[test.labels == 1].mean() - ratings[test.labels == 0].mean()
+    assert measures["held_out_gap"] == pytest.approx(gap, abs=1e-6)
+    assert measures["held_out_loss"] == pytest.approx(log_loss(test.labels, ratings), rel=1e-5)
+    assert measures["train_majority"] == np.bincount(dataset.train.labels).max() / 11
+
+
+def test_accuracy_at_a_checkpoint_is_that_of_a_run_which_ends_there(make_dataset):
+    long, short = (outcomes(changed(NOISY, epochs=n), {0: make_dataset()})[0] for n in (130, 20))
+    assert list(long.checkpoints) == [1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 130]
+    for split, curve in long.accuracy_by_checkpoint.items():
+        assert (curve[7], curve[-1]) == (short.accuracy[split], long.accuracy[split])
+    assert len(set(long.accuracy_by_checkpoint["train"])) > 1
+
+
+def test_early_stopping_keeps_the_checkpoint_with_the_lowest_validation_loss(make_dataset):
+    dataset = replace(make_dataset(), validation=make_dataset(seed=5).tests["test"])
+    stopped = outcomes(changed(NOISY, early_stopping=True), {0: dataset})[0]
+    runs = {n: outcomes(changed(NOISY, epochs=n), {0: dataset})[0] for n in checkpoints(130)}
+    best = min(runs, key=lambda epochs: runs[epochs].measures["validation_loss"])
+    assert stopped.measures["stopping_epoch"] == best < 130
+    assert stopped.ratings == runs[best].ratings

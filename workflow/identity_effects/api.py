@@ -82,7 +82,7 @@ def train(task: Task, kind: str | list[str] = "feedforward", **learner: Any) -> 
         blocks = train_trials(cell.learner, task.datasets, task.seed)
         outcomes = {trial: outcome for block in blocks for trial, outcome in block.items()}
         novel_probes = registry.load("tasks", cell.task.kind).novel_probes(cell.task)
-        cells.append(tidy(outcomes, novel_probes, cell.levels))
+        cells.append(tidy(outcomes, novel_probes, cell.levels, cell.objective))
     tables = {name: pd.concat([own[name] for own in cells], ignore_index=True) for name in cells[0]}
     return Trained(**{name: frame.infer_objects() for name, frame in tables.items()})
 

@@ -97,6 +97,308 @@ $defs:
         default: null
         description: No learner gets more epochs.
     type: object
+  Learner:
+    type: object
+    properties:
+      name:
+        type: string
+      kind:
+        anyOf:
+        - type: string
+        - type: array
+          items:
+            type: string
+      optimizer:
+        description: All follow Keras's update rules.
+        anyOf:
+        - enum:
+          - sgd
+          - adam
+          - adamw
+          type: string
+        - type: array
+          items:
+            enum:
+            - sgd
+            - adam
+            - adamw
+            type: string
+      learning_rate:
+        description: The step size.
+        anyOf:
+        - exclusiveMinimum: 0
+          type: number
+        - type: array
+          items:
+            exclusiveMinimum: 0
+            type: number
+      beta_1:
+        description: Adam's decay of the first moment.
+        anyOf:
+        - exclusiveMaximum: 1
+          minimum: 0
+          type: number
+        - type: array
+          items:
+            exclusiveMaximum: 1
+            minimum: 0
+            type: number
+      beta_2:
+        description: Adam's decay of the second moment. 1 would zero the bias correction, and so every
+          step.
+        anyOf:
+        - exclusiveMaximum: 1
+          minimum: 0
+          type: number
+        - type: array
+          items:
+            exclusiveMaximum: 1
+            minimum: 0
+            type: number
+      epsilon:
+        description: Adam's guard against division by zero.
+        anyOf:
+        - exclusiveMinimum: 0
+          type: number
+        - type: array
+          items:
+            exclusiveMinimum: 0
+            type: number
+      weight_decay:
+        description: Each step of AdamW shrinks every weight and bias by this share, times the learning
+          rate.
+        anyOf:
+        - minimum: 0
+          type: number
+        - type: array
+          items:
+            minimum: 0
+            type: number
+      penalty:
+        description: 'On every weight matrix, not on biases: the sum of absolute values, or of squares.'
+        anyOf:
+        - enum:
+          - none
+          - l1
+          - l2
+          type: string
+        - type: array
+          items:
+            enum:
+            - none
+            - l1
+            - l2
+            type: string
+      penalty_strength:
+        description: The factor of the penalty in the loss.
+        anyOf:
+        - minimum: 0
+          type: number
+        - type: array
+          items:
+            minimum: 0
+            type: number
+      class_weights:
+        description: '`balanced` gives every class the same total weight in the training loss. A number
+          is the
+
+          weight of a well-formed example, against 1 for an ill-formed one.'
+        anyOf:
+        - anyOf:
+          - enum:
+            - none
+            - balanced
+            type: string
+          - exclusiveMinimum: 0
+            type: number
+        - type: array
+          items:
+            anyOf:
+            - enum:
+              - none
+              - balanced
+              type: string
+            - exclusiveMinimum: 0
+              type: number
+      epochs:
+        description: Passes over the training set.
+        anyOf:
+        - maximum: 1000000
+          minimum: 1
+          type: integer
+        - type: array
+          items:
+            maximum: 1000000
+            minimum: 1
+            type: integer
+      batch_size:
+        description: Examples per step, reshuffled every epoch, or `full`.
+        anyOf:
+        - anyOf:
+          - minimum: 1
+            type: integer
+          - const: full
+            type: string
+        - type: array
+          items:
+            anyOf:
+            - minimum: 1
+              type: integer
+            - const: full
+              type: string
+      early_stopping:
+        description: Keep the weights of the checkpoint with the lowest validation loss, not the last
+          ones.
+        anyOf:
+        - type: boolean
+        - type: array
+          items:
+            type: boolean
+      depth:
+        description: Hidden layers.
+        anyOf:
+        - maximum: 32
+          minimum: 1
+          type: integer
+        - type: array
+          items:
+            maximum: 32
+            minimum: 1
+            type: integer
+      units:
+        description: Units per hidden layer.
+        anyOf:
+        - maximum: 4096
+          minimum: 1
+          type: integer
+        - type: array
+          items:
+            maximum: 4096
+            minimum: 1
+            type: integer
+      bias:
+        description: False leaves out every bias, the output's too.
+        anyOf:
+        - type: boolean
+        - type: array
+          items:
+            type: boolean
+      output:
+        description: 'For yes or no: one sigmoid unit, or a two-way softmax.'
+        anyOf:
+        - enum:
+          - sigmoid
+          - softmax
+          type: string
+        - type: array
+          items:
+            enum:
+            - sigmoid
+            - softmax
+            type: string
+      fusion:
+        description: DR units |x − y|, joined to the input (early) or to the first hidden layer (mid).
+        anyOf:
+        - enum:
+          - none
+          - early
+          - mid
+          type: string
+        - type: array
+          items:
+            enum:
+            - none
+            - early
+            - mid
+            type: string
+      dropout:
+        description: Share of each hidden layer's outputs that is dropped, afresh at every time step.
+        anyOf:
+        - exclusiveMaximum: 1
+          minimum: 0
+          type: number
+        - type: array
+          items:
+            exclusiveMaximum: 1
+            minimum: 0
+            type: number
+      init:
+        description: 'Initial weights and biases: Gaussian with `init_std`, or uniform in ±1/√fan-in.'
+        anyOf:
+        - enum:
+          - gaussian
+          - uniform
+          type: string
+        - type: array
+          items:
+            enum:
+            - gaussian
+            - uniform
+            type: string
+      init_std:
+        description: SD of the Gaussian initial weights and biases.
+        anyOf:
+        - minimum: 0
+          type: number
+        - type: array
+          items:
+            minimum: 0
+            type: number
+      input_init_std:
+        description: SD of the initial weights that multiply the input; `init_std` if left out.
+        anyOf:
+        - anyOf:
+          - minimum: 0
+            type: number
+          - type: 'null'
+        - type: array
+          items:
+            anyOf:
+            - minimum: 0
+              type: number
+            - type: 'null'
+      activation:
+        description: Of the feedforward network's hidden layers.
+        anyOf:
+        - enum:
+          - relu
+          - sigmoid
+          - tanh
+          type: string
+        - type: array
+          items:
+            enum:
+            - relu
+            - sigmoid
+            - tanh
+            type: string
+      gates:
+        description: 'The LSTM''s gate function: clip(0.2 x + 0.5, 0, 1), or the logistic function.'
+        anyOf:
+        - enum:
+          - piecewise
+          - sigmoid
+          type: string
+        - type: array
+          items:
+            enum:
+            - piecewise
+            - sigmoid
+            type: string
+      forget_bias:
+        description: Whether the LSTM's forget-gate biases start at 1, or like the other biases.
+        anyOf:
+        - enum:
+          - one
+          - random
+          type: string
+        - type: array
+          items:
+            enum:
+            - one
+            - random
+            type: string
+    additionalProperties: false
   Encoding:
     anyOf:
     - type: string
@@ -968,284 +1270,14 @@ properties:
                 $ref: '#/$defs/Encoding'
           learner:
             anyOf:
-            - type: string
-            - additionalProperties: false
-              description: The defaults are those of the feedforward network on the alphabet task.
-              properties:
-                kind:
-                  description: '`feedforward`, `lstm`, or `my_module:build` for a function that returns
-                    a Keras model.'
-                  default: feedforward
-                  anyOf:
-                  - type: string
-                  - type: array
-                    items:
-                      type: string
-                depth:
-                  description: Hidden layers.
-                  default: 1
-                  anyOf:
-                  - maximum: 32
-                    minimum: 1
-                    type: integer
-                  - type: array
-                    items:
-                      maximum: 32
-                      minimum: 1
-                      type: integer
-                units:
-                  description: Units per hidden layer.
-                  default: 256
-                  anyOf:
-                  - maximum: 4096
-                    minimum: 1
-                    type: integer
-                  - type: array
-                    items:
-                      maximum: 4096
-                      minimum: 1
-                      type: integer
-                activation:
-                  description: Of the feedforward network's hidden layers.
-                  default: relu
-                  anyOf:
-                  - enum:
-                    - relu
-                    - sigmoid
-                    - tanh
-                    type: string
-                  - type: array
-                    items:
-                      enum:
-                      - relu
-                      - sigmoid
-                      - tanh
-                      type: string
-                output:
-                  description: One sigmoid unit, or a two-way softmax.
-                  default: sigmoid
-                  anyOf:
-                  - enum:
-                    - sigmoid
-                    - softmax
-                    type: string
-                  - type: array
-                    items:
-                      enum:
-                      - sigmoid
-                      - softmax
-                      type: string
-                fusion:
-                  description: DR units |x − y|, joined to the input (early) or to the first hidden layer
-                    (mid).
-                  default: none
-                  anyOf:
-                  - enum:
-                    - none
-                    - early
-                    - mid
-                    type: string
-                  - type: array
-                    items:
-                      enum:
-                      - none
-                      - early
-                      - mid
-                      type: string
-                dropout:
-                  description: Share of each hidden layer's outputs that is dropped, afresh at every time
-                    step.
-                  default: 0.0
-                  anyOf:
-                  - exclusiveMaximum: 1
-                    minimum: 0
-                    type: number
-                  - type: array
-                    items:
-                      exclusiveMaximum: 1
-                      minimum: 0
-                      type: number
-                gates:
-                  description: 'The LSTM''s gate function: clip(0.2 x + 0.5, 0, 1), or the logistic function.'
-                  default: piecewise
-                  anyOf:
-                  - enum:
-                    - piecewise
-                    - sigmoid
-                    type: string
-                  - type: array
-                    items:
-                      enum:
-                      - piecewise
-                      - sigmoid
-                      type: string
-                forget_bias:
-                  description: Whether the LSTM's forget-gate biases start at 1, or like the other biases.
-                  default: one
-                  anyOf:
-                  - enum:
-                    - one
-                    - random
-                    type: string
-                  - type: array
-                    items:
-                      enum:
-                      - one
-                      - random
-                      type: string
-                init:
-                  description: 'Initial weights and biases: Gaussian with `init_std`, or uniform in ±1/√fan-in.'
-                  default: gaussian
-                  anyOf:
-                  - enum:
-                    - gaussian
-                    - uniform
-                    type: string
-                  - type: array
-                    items:
-                      enum:
-                      - gaussian
-                      - uniform
-                      type: string
-                init_std:
-                  description: SD of the Gaussian initial weights and biases.
-                  default: 0.05
-                  anyOf:
-                  - minimum: 0
-                    type: number
-                  - type: array
-                    items:
-                      minimum: 0
-                      type: number
-                input_init_std:
-                  description: SD of the initial weights that multiply the input; `init_std` if left out.
-                  default: null
-                  anyOf:
-                  - anyOf:
-                    - minimum: 0
-                      type: number
-                    - type: 'null'
-                  - type: array
-                    items:
-                      anyOf:
-                      - minimum: 0
-                        type: number
-                      - type: 'null'
-                optimizer:
-                  description: Both follow Keras's update rules.
-                  default: sgd
-                  anyOf:
-                  - enum:
-                    - sgd
-                    - adam
-                    type: string
-                  - type: array
-                    items:
-                      enum:
-                      - sgd
-                      - adam
-                      type: string
-                learning_rate:
-                  description: The step size.
-                  default: 0.025
-                  anyOf:
-                  - exclusiveMinimum: 0
-                    type: number
-                  - type: array
-                    items:
-                      exclusiveMinimum: 0
-                      type: number
-                beta_1:
-                  description: Adam's decay of the first moment.
-                  default: 0.9
-                  anyOf:
-                  - exclusiveMaximum: 1
-                    minimum: 0
-                    type: number
-                  - type: array
-                    items:
-                      exclusiveMaximum: 1
-                      minimum: 0
-                      type: number
-                beta_2:
-                  description: Adam's decay of the second moment. 1 would zero the bias correction, and
-                    so every step.
-                  default: 0.999
-                  anyOf:
-                  - exclusiveMaximum: 1
-                    minimum: 0
-                    type: number
-                  - type: array
-                    items:
-                      exclusiveMaximum: 1
-                      minimum: 0
-                      type: number
-                epsilon:
-                  description: Adam's guard against division by zero.
-                  default: 1.0e-07
-                  anyOf:
-                  - exclusiveMinimum: 0
-                    type: number
-                  - type: array
-                    items:
-                      exclusiveMinimum: 0
-                      type: number
-                penalty:
-                  description: 'On every weight matrix, not on biases: the sum of absolute values, or
-                    of squares.'
-                  default: none
-                  anyOf:
-                  - enum:
-                    - none
-                    - l1
-                    - l2
-                    type: string
-                  - type: array
-                    items:
-                      enum:
-                      - none
-                      - l1
-                      - l2
-                      type: string
-                penalty_strength:
-                  description: The factor of the penalty in the loss.
-                  default: 0.001
-                  anyOf:
-                  - minimum: 0
-                    type: number
-                  - type: array
-                    items:
-                      minimum: 0
-                      type: number
-                epochs:
-                  description: Passes over the training set.
-                  default: 5000
-                  anyOf:
-                  - maximum: 1000000
-                    minimum: 1
-                    type: integer
-                  - type: array
-                    items:
-                      maximum: 1000000
-                      minimum: 1
-                      type: integer
-                batch_size:
-                  description: Examples per step, reshuffled every epoch, or `full`.
-                  default: full
-                  anyOf:
-                  - anyOf:
-                    - minimum: 1
-                      type: integer
-                    - const: full
-                      type: string
-                  - type: array
-                    items:
-                      anyOf:
-                      - minimum: 1
-                        type: integer
-                      - const: full
-                        type: string
-              type: object
+            - anyOf:
+              - type: string
+              - $ref: '#/$defs/Learner'
+            - type: array
+              items:
+                anyOf:
+                - type: string
+                - $ref: '#/$defs/Learner'
           trials:
             anyOf:
             - maximum: 10000

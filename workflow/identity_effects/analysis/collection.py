@@ -9,6 +9,8 @@ import pandas as pd
 
 from identity_effects.files import storage
 from identity_effects.files import trials as trial_files
+from identity_effects.tasks.common.dataset import YES_OR_NO
+from identity_effects.tasks.common.objectives import Objective, restore_objective
 from identity_effects.training.outcome import Outcome
 
 
@@ -26,7 +28,8 @@ def collect(
         versions += [header.versions for header in headers]
         cell_labels = headers[0].settings["probe_labels"]
         labels |= {probe: cell_labels[probe] for probe in outcomes[0].ratings}
-        for name, frame in tidy(outcomes, cell["novel_probes"], cell["levels"]).items():
+        objective = restore_objective({"name": cell["objective"], **cell["objective_settings"]})
+        for name, frame in tidy(outcomes, cell["novel_probes"], cell["levels"], objective).items():
             parts.setdefault(name, []).append(frame)
     tables = {name: pd.concat(frames, ignore_index=True) for name, frames in parts.items()}
     return {
@@ -40,6 +43,7 @@ def tidy(
     outcomes: Mapping[int, Outcome],
     novel_probes: Sequence[Sequence[str]],
     levels: Mapping[str, Any],
+    objective: Objective = YES_OR_NO,
 ) -> dict[str, pd.DataFrame]:
     """One cell's tables. `novel_probes` names the well-formed and the ill-formed ones."""
     ratings = [(t, *item) for t, own in outcomes.items() for item in own.ratings.items()]
@@ -52,7 +56,8 @@ def tidy(
         "ratings": pd.DataFrame(ratings, columns=["trial", "probe", "rating"]),
         "accuracy": pd.DataFrame(accuracy, columns=["trial", "split", "accuracy"]),
         "measures": pd.DataFrame(
-            {"trial": trial, **_measures(own, novel_probes)} for trial, own in outcomes.items()
+            {"trial": trial, **_measures(own, novel_probes, objective)}
+            for trial, own in outcomes.items()
         ),
         "losses": _loss_curves(list(outcomes.values())),
     }
@@ -63,15 +68,22 @@ def tidy(
     return tables
 
 
-def _measures(outcome: Outcome, novel_probes: Sequence[Sequence[str]]) -> dict[str, Any]:
-    good, bad = (np.mean([outcome.ratings[name] for name in names]) for names in novel_probes)
+def _measures(
+    outcome: Outcome, novel_probes: Sequence[Sequence[str]], objective: Objective
+) -> dict[str, Any]:
+    good, bad = (
+        float(np.mean([outcome.ratings[name] for name in names])) if names else np.nan
+        for names in novel_probes
+    )
+    last = int(outcome.measures.get("stopping_epoch", 0)) - 1
     return {
         "diverged": bool(np.isnan(list(outcome.ratings.values())).any()),
-        "gap": good - bad,
-        "train_loss": float(outcome.train_loss[-1]),
-        "test_loss": float(outcome.test_loss[-1]),
+        "gap": objective.gap(good, bad),
+        "train_loss": float(outcome.train_loss[last]),
+        "test_loss": float(outcome.test_loss[last]),
         **{f"{split}_accuracy": value for split, value in outcome.accuracy.items()},
         **{f"{split}_auc": value for split, value in outcome.auc.items()},
+        **dict(sorted(outcome.measures.items())),
     }
 
 
@@ -83,4 +95,14 @@ def _loss_curves(outcomes: Sequence[Outcome]) -> pd.DataFrame:
     curves = {"epoch": np.arange(1, train.shape[1] + 1), "trials": finite.sum()}
     for name, losses in (("train", train.where(finite)), ("test", test.where(finite))):
         curves |= {f"{name}_mean": losses.mean(), f"{name}_sd": losses.std()}
+    # Accuracy is measured at checkpoints only, and is NaN between them.
+    measured = [own for own in outcomes if own.accuracy_by_checkpoint]
+    for split in sorted(measured[0].accuracy_by_checkpoint) if measured else ():
+        rows = [own.accuracy_by_checkpoint[split] for own in measured]
+        accuracy = pd.DataFrame(rows, columns=measured[0].checkpoints - 1)
+        accuracy = accuracy.reindex(columns=train.columns)
+        curves |= {
+            f"{split}_accuracy_mean": accuracy.mean(),
+            f"{split}_accuracy_sd": accuracy.std(),
+        }
     return pd.DataFrame(curves).astype(dict.fromkeys(list(curves)[2:], np.float32))

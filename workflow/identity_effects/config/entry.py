@@ -25,7 +25,7 @@ class Entry(SettingsGroup):
     """`alphabet`, `digits`, `vectors` or `templates`, or `{kind: ...}` with settings."""
     encoding: Any = None
     """`one-hot`, `haar`, `distributed`, `cnn-N` or `{file: ...}`, or a list of them."""
-    learner: str | list[str] | dict[str, Any] = "feedforward"
-    """A kind of learner, a list of kinds, or the settings."""
+    learner: str | list[str | dict[str, Any]] | dict[str, Any] = "feedforward"
+    """A kind of learner or its settings, or a list of either."""
     trials: int | None = Field(None, ge=1, le=10_000)
     """Independent repetitions: 10 for `vectors`, otherwise 40."""

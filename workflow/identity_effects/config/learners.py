@@ -1,53 +1,163 @@
-"""Checks on an experiment's learners that no single setting can make."""
+"""Expands an experiment's `learner` into the settings of each kind, and their levels."""
 
-import re
-import sys
-from collections.abc import Callable, Iterable, Sequence
-from importlib.util import find_spec
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
+from pydantic.fields import FieldInfo
+
+from identity_effects.config.entry import Scale
+from identity_effects.config.own_models import locate
 from identity_effects.config.reading import Document, Key
-from identity_effects.config.validation import suggest
+from identity_effects.config.sweeps import Level, Levels, level_of, refuse_too_many, sweep
+from identity_effects.config.validation import suggest, validate
 from identity_effects.foundation import registry
-from identity_effects.learners.settings import Learner
+from identity_effects.foundation.cell_names import DOES_NOT_APPLY
+from identity_effects.foundation.prose import listed
+from identity_effects.learners.common.kinds import learner_module
+from identity_effects.learners.common.training_settings import LearnerSettings, TrainingSettings
 
-# A user's model may read any setting that describes a network.
-_USED_ONLY_WITH: dict[tuple[str, ...], tuple[str, Callable[[Learner], bool]]] = {
-    ("penalty_strength",): ("a `penalty`", lambda own: own.penalty != "none"),
-    ("beta_1", "beta_2", "epsilon"): ("`optimizer: adam`", lambda own: own.optimizer == "adam"),
-    ("gates", "forget_bias"): ("`kind: lstm`", lambda own: own.kind != "feedforward"),
-    ("activation",): ("`kind: feedforward`", lambda own: own.kind != "lstm"),
-    ("init_std",): ("`init: gaussian`", lambda own: own.init == "gaussian" or ":" in own.kind),
-}
+# The order of the results' columns. Other settings of a network follow, then those of training.
+_FIRST = (
+    *("kind", "depth", "units", "activation", "output", "fusion", "dropout"),
+    *("gates", "forget_bias", "init", "init_std", "input_init_std"),
+)
 
 
-def refuse_idle_settings(
-    written: Iterable[str], learners: Sequence[Learner], document: Document, key: Key
+@dataclass(frozen=True)
+class _Choice:
+    """One learner of one mapping."""
+
+    settings: LearnerSettings
+    name: str
+    """The kind as written, or the mapping's `name`."""
+    written: Sequence[str]
+    levels: Levels
+    """Of the mapping's own sweeps."""
+
+    def level(self, setting: str) -> Level:
+        if setting == "kind":
+            return self.name
+        if setting in self.levels:
+            return self.levels[setting]
+        applies = self.settings.applies(setting)
+        return level_of(getattr(self.settings, setting)) if applies else DOES_NOT_APPLY
+
+
+def expand_learners(
+    written: object, task: str, scale: Scale, document: Document, key: Key
+) -> list[tuple[Any, Levels]]:
+    """`written` is a kind, a mapping, or a list of either."""
+    places: dict[Key, Any] = {key: written}
+    if isinstance(written, list) and any(isinstance(own, Mapping) for own in written):
+        places = {(*key, index): own for index, own in enumerate(written)}
+    choices: list[_Choice] = []
+    for place, own in places.items():
+        mapping = own if isinstance(own, Mapping) else {"kind": own}
+        given = {name: value for name, value in mapping.items() if value is not None}
+        choices += _expand_mapping(given, task, scale, document, place)
+        refuse_too_many(len(choices), document, key)
+    columns = {name: None for choice in choices for name in choice.levels}
+    if key not in places:
+        columns |= dict.fromkeys(["kind", *_differing_within_a_kind(choices)])
+    order = _in_column_order(columns)
+    return [(own.settings, {name: own.level(name) for name in order}) for own in choices]
+
+
+def _expand_mapping(
+    written: dict[str, Any], task: str, scale: Scale, document: Document, key: Key
+) -> list[_Choice]:
+    name, kinds = written.pop("name", None), written.get("kind", "feedforward")
+    located = {}
+    for kind in kinds if isinstance(kinds, list) else [kinds]:
+        if not isinstance(kind, str):
+            raise document.error((*key, "kind"), "should be a name, such as `lstm`.")
+        located[kind] = locate(kind, document, (*key, "kind"))
+    fields: dict[str, FieldInfo] = dict(LearnerSettings.model_fields)
+    for kind in located.values():
+        fields |= learner_module(kind).Settings.model_fields
+    ordered = {setting: fields[setting] for setting in _in_column_order(fields)}
+
+    found = []
+    # A kind that lacks a swept setting takes its level from one that has it.
+    levels: dict[tuple[str, str], Level] = {}
+    for values, swept in sweep(ordered, written, document, key):
+        _refuse_unknown(values, fields, document, key)
+        kind = values.get("kind", "feedforward")
+        settings, is_capped = _validated(
+            values | {"kind": located[kind]}, task, scale, document, key
+        )
+        for setting in set(swept) & set(type(settings).model_fields):
+            levels[setting, repr(values[setting])] = level_of(getattr(settings, setting))
+        found.append(
+            (settings, str(name or kind), {own: repr(values[own]) for own in swept}, is_capped)
+        )
+    _refuse_idle(written, [settings for settings, *_ in found], document, key)
+
+    choices: list[_Choice] = []
+    for settings, label, spelt, is_capped in found:
+        own_levels = {setting: levels[setting, text] for setting, text in spelt.items()}
+        choice = _Choice(settings, label, list(written), own_levels)
+        if not (is_capped and choice in choices):  # the cap on epochs can make two levels one
+            choices.append(choice)
+    return choices
+
+
+def _validated(
+    values: Mapping[str, Any], task: str, scale: Scale, document: Document, key: Key
+) -> tuple[LearnerSettings, bool]:
+    """The settings of the values' kind, and whether they reach the cap on epochs."""
+    module = learner_module(values["kind"])
+    model = module.Settings
+    given = {name: value for name, value in values.items() if name in model.model_fields}
+    conditions = filter(None, map(model.condition_of, given))
+    implied = {own.setting: own.values[0] for own in conditions if own.implied}
+    settings = validate(model, module.defaults(task) | implied | given, document, key)
+    if scale.epochs and getattr(settings, "epochs", 0) >= scale.epochs:
+        return settings.model_copy(update={"epochs": scale.epochs}), True
+    return settings, False
+
+
+def _refuse_unknown(
+    written: Iterable[str], fields: Mapping[str, FieldInfo], document: Document, key: Key
+) -> None:
+    for name in (name for name in written if name not in fields):
+        kinds = registry.kinds("learners")
+        if owners := [kind for kind in kinds if name in learner_module(kind).Settings.model_fields]:
+            raise _idle(name, "kind", owners, document, key)
+        raise document.error((*key, name), f"unknown key. {suggest(name, fields)}")
+
+
+def _refuse_idle(
+    written: Iterable[str], learners: Sequence[LearnerSettings], document: Document, key: Key
 ) -> None:
     """A sweep over a setting that does nothing would be reported as showing no effect."""
     for name in written:
-        for names, (condition, holds) in _USED_ONLY_WITH.items():
-            if name in names and not any(map(holds, learners)):
-                raise document.error(
-                    (*key, name), f"has no effect without {condition}. Set that, or remove this."
-                )
+        if not any(own.applies(name) for own in learners):
+            owner = next(own for own in learners if name in type(own).model_fields)
+            condition = owner.condition_of(name)
+            assert condition is not None
+            raise _idle(name, condition.setting, condition.values, document, key)
 
 
-def locate(kind: str, document: Document, key: Key) -> str:
-    """A built-in kind as it is, and a user's function as `/path/to/module.py:function`."""
-    if kind in registry.kinds("learners"):
-        return kind
-    module, colon, function = kind.rpartition(":")
-    if not colon or not function.isidentifier():
-        hint = suggest(kind, [*registry.kinds("learners"), "my_module:build"])
-        raise document.error(key, f"there is no learner {kind!r}. {hint}")
-    stem = module.removesuffix(".py") if module.endswith(".py") else module.replace(".", "/")
-    path = document.resolve(key, f"{stem}.py")
-    if path.is_file():
-        if not re.search(rf"\b{function}\b|import \*", path.read_text("utf-8", errors="replace")):
-            raise document.error(key, f"{path} has no `{function}`. Name a function in it.")
-        return f"{path}:{function}"
-    package = module.partition(".")[0]
-    importable = package in sys.modules or (package.isidentifier() and find_spec(package))
-    if importable and not module.endswith(".py"):
-        return kind
-    raise document.error(key, f"there is no file {path}. Put the module beside the study.")
+def _idle(name: str, setting: str, values: Iterable, document: Document, key: Key) -> Exception:
+    needed = listed((f"`{setting}: {level_of(value)}`" for value in values), "or")
+    return document.error(
+        (*key, name), f"has no effect without {needed}. Set that, or remove this."
+    )
+
+
+def _differing_within_a_kind(choices: Sequence[_Choice]) -> list[str]:
+    """The settings that tell apart the mappings which would otherwise go by one name."""
+    return [
+        setting
+        for name in dict.fromkeys(own.name for own in choices)
+        if (namesakes := [own for own in choices if own.name == name])
+        for setting in dict.fromkeys(setting for own in namesakes for setting in own.written)
+        if len({own.level(setting) for own in namesakes}) > 1
+    ]
+
+
+def _in_column_order(names: Iterable[str]) -> list[str]:
+    names, last = set(names), [own for own in TrainingSettings.model_fields if own != "kind"]
+    return [own for own in (*_FIRST, *sorted(names - {*_FIRST, *last}), *last) if own in names]

@@ -1,5 +1,6 @@
 """Stores the data sets of a range of trials in one HDF5 file."""
 
+import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 
 from identity_effects.files import storage
 from identity_effects.tasks.common.dataset import Dataset, Examples
+from identity_effects.tasks.common.objectives import Objective, YesOrNo, restore_objective
 
 KIND = "data sets"
 
@@ -23,12 +25,16 @@ def save_datasets(
         "test_names": np.array(list(first.tests)),
         "probe_names": np.array(list(first.probes)),
         "loss_probes": np.array(first.loss_probes),
+        "objective": np.array([json.dumps(first.objective.as_json())]),
     }
     storage.save(path, KIND, arrays, settings, code)
 
 
 def load_datasets(path: Path) -> dict[int, Dataset]:
     arrays = storage.load(path, KIND).arrays
+    objective: Objective = YesOrNo()  # where a file names none
+    if "objective" in arrays:
+        objective = restore_objective(json.loads(arrays["objective"][0]))
 
     def examples(group: str, row: int) -> Examples:
         return Examples(arrays[f"{group}/items"][row], arrays[f"{group}/labels"][row])
@@ -45,6 +51,8 @@ def load_datasets(path: Path) -> dict[int, Dataset]:
             named("test", row),
             named("probe", row),
             tuple(arrays["loss_probes"].tolist()),
+            examples("validation", row) if "validation/items" in arrays else None,
+            objective,
         )
         for row, trial in enumerate(arrays["trials"].tolist())
     }
@@ -54,6 +62,7 @@ def _flatten(dataset: Dataset) -> dict[str, np.ndarray]:
     # Groups go by number, because a name may hold a slash.
     groups = (
         {"train": dataset.train}
+        | ({"validation": dataset.validation} if dataset.validation else {})
         | {f"tests/{i}": examples for i, examples in enumerate(dataset.tests.values())}
         | {f"probes/{i}": examples for i, examples in enumerate(dataset.probes.values())}
     )

@@ -28,6 +28,14 @@ def save_outcomes(
         "train_loss": np.stack([row.train_loss for row in rows]),
         "test_loss": np.stack([row.test_loss for row in rows]),
     }
+    for name in rows[0].measures:
+        arrays[f"measures/{name}"] = np.array([row.measures[name] for row in rows], float)
+    for split in rows[0].accuracy_by_checkpoint:
+        curves = [row.accuracy_by_checkpoint[split] for row in rows]
+        arrays |= {
+            "checkpoints": rows[0].checkpoints,
+            f"accuracy_by_checkpoint/{split}": np.stack(curves),
+        }
     storage.save(path, KIND, arrays, settings, code)
 
 
@@ -37,6 +45,13 @@ def load_outcomes(path: Path) -> dict[int, Outcome]:
     def by_name(values: str, names: str, row: int) -> dict[str, float]:
         return dict(zip(arrays[names].tolist(), arrays[values][row].tolist(), strict=True))
 
+    def group(prefix: str, row: int) -> dict[str, Any]:
+        return {
+            name.removeprefix(prefix): values[row]
+            for name, values in arrays.items()
+            if name.startswith(prefix)
+        }
+
     return {
         trial: Outcome(
             ratings=by_name("ratings", "probes", row),
@@ -44,6 +59,9 @@ def load_outcomes(path: Path) -> dict[int, Outcome]:
             auc=by_name("auc", "splits", row),
             train_loss=arrays["train_loss"][row],
             test_loss=arrays["test_loss"][row],
+            measures=group("measures/", row),
+            checkpoints=arrays.get("checkpoints", np.empty(0, int)),
+            accuracy_by_checkpoint=group("accuracy_by_checkpoint/", row),
         )
         for row, trial in enumerate(arrays["trials"].tolist())
     }

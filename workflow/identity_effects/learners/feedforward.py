@@ -1,26 +1,58 @@
 """A fully connected network on the concatenated vectors of a string."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import Any, Literal
 
 import numpy as np
-import tensorflow as tf
 
-from identity_effects.learners.common.layers import differences, kernel_name, readout, stack_weights
+from identity_effects.foundation.lazy_tensorflow import tf
+from identity_effects.foundation.prose import Swept
+from identity_effects.learners.common import stack
 from identity_effects.learners.common.network import (
-    EXAMPLES_PER_ROW,
     Batch,
+    Cost,
     Dropout,
+    InputLayer,
     Network,
     Pass,
     Shape,
     Weights,
     no_dropout,
 )
-from identity_effects.learners.settings import Learner
-from identity_effects.learners.shortcuts.relu_readout import relu_readout
-from identity_effects.learners.shortcuts.relu_stack import relu_stack
 
-_ACTIVATIONS = {"relu": tf.nn.relu, "sigmoid": tf.sigmoid, "tanh": tf.tanh}
+
+class Settings(stack.StackSettings):
+    kind: str = "feedforward"
+    activation: Literal["relu", "sigmoid", "tanh"] = "relu"
+    """Of the feedforward network's hidden layers."""
+
+
+def defaults(task: str) -> dict[str, Any]:
+    if task == "vectors":
+        return dict(stack.ON_VECTORS)
+    if task == "digits":
+        return {"optimizer": "adam", "learning_rate": 0.001, "epochs": 1000, "batch_size": "full"}
+    return {"optimizer": "sgd", "learning_rate": 0.025, "epochs": 5000, "batch_size": "full"}
+
+
+def describe(settings: Swept) -> str:
+    return stack.describe_stack(f"a feedforward {settings['activation']} network", settings)
+
+
+def cost(settings: Settings, shape: Shape) -> Cost:
+    *hidden, last = stack.fan_ins(settings, shape, shape.positions * shape.dimension)
+    weights = sum(hidden) * settings.units + last * shape.outputs
+    return Cost(weights, weights, sum(hidden) + last, operations_per_second=6e10)
+
+
+def input_layer(settings: Settings) -> InputLayer | str:
+    return stack.stack_input_layer(settings, per_position=False)
+
+
+def build(settings: Settings, shape: Shape) -> Network:
+    return Feedforward(shape, settings.depth, settings.activation, settings.fusion)
 
 
 @dataclass(frozen=True)
@@ -30,37 +62,47 @@ class Feedforward(Network):
     activation: str
     fusion: str
 
-    def initial_weights(self, learner: Learner, rng: np.random.Generator) -> dict[str, np.ndarray]:
-        positions, dimension = self.shape
-        return stack_weights(learner, rng, self.shape, positions * dimension, learner.units)
+    def initial_weights(self, settings: Settings, rng: np.random.Generator) -> dict[str, Any]:
+        inputs = self.shape.positions * self.shape.dimension
+        return stack.stack_weights(settings, rng, self.shape, inputs, settings.units)
 
     def forward(self, weights: Weights, batch: Batch, dropout: Dropout, training: bool) -> Pass:
-        vectors = batch.vectors()
-        hidden = tf.reshape(vectors, (vectors.shape[0], -1))
-        if self.fusion == "early":
-            hidden = tf.concat([hidden, differences(vectors)], axis=1)
-        direction, offset = readout(weights)
-        kernels = [weights[kernel_name(layer)] for layer in range(self.depth)]
-        biases = [weights[f"bias_{layer}"] for layer in range(self.depth)]
-        examples, plain = hidden.shape[0], self.activation == "relu" and dropout is no_dropout
-        own_backward = training and plain and _is_large(examples, biases[0].shape[0])
-        if own_backward and self.depth == 1 and self.fusion != "mid":
-            return Pass(relu_readout(hidden, kernels[0], biases[0], direction) + offset)
+        vectors, activate = batch.vectors(), getattr(tf.nn, self.activation)
+        values, hidden = self._input(vectors), {}
+        for layer in range(self.depth):
+            values = dropout(activate(stack.affine(weights, layer, values)))
+            hidden[f"layer_{layer + 1}"] = values
+            if layer == 0:
+                values = self._fused("mid", values, vectors)
+        return Pass(stack.output_layer(weights, values, self.shape), hidden=hidden)
+
+    def _input(self, vectors: tf.Tensor) -> tf.Tensor:
+        return self._fused("early", tf.reshape(vectors, (vectors.shape[0], -1)), vectors)
+
+    def _fused(self, place: str, values: tf.Tensor, vectors: tf.Tensor) -> tf.Tensor:
+        if place != self.fusion:
+            return values
+        return tf.concat([values, stack.differences(vectors)], axis=1)
+
+    def shortcut(
+        self, weights: Weights, batch: Batch, dropout: Dropout, training: bool
+    ) -> Pass | None:
+        """Backward passes of their own, for plain ReLU layers that outweigh the bookkeeping."""
+        from identity_effects.learners.shortcuts.relu_readout import relu_readout
+        from identity_effects.learners.shortcuts.relu_stack import relu_stack
+
+        examples, units = batch.items.shape[0], weights["input_kernel"].shape[1]
+        is_plain = self.activation == "relu" and dropout is no_dropout and "bias_0" in weights
+        is_large = units >= 128 and examples >= 4 * units
         # Examples share linear regions only if they are made of few vectors.
-        alike = batch.codebook.shape[0] * EXAMPLES_PER_ROW <= examples
-        for layer, (kernel, bias) in enumerate(zip(kernels, biases, strict=True)):
-            if own_backward and alike and layer == 1:
-                return Pass(relu_stack(hidden, kernels[1:], biases[1:], direction) + offset)
-            hidden = dropout(_ACTIVATIONS[self.activation](hidden @ kernel + bias))
-            if layer == 0 and self.fusion == "mid":
-                hidden = tf.concat([hidden, differences(vectors)], axis=1)
-        return Pass(tf.linalg.matvec(hidden, direction) + offset)
-
-
-def _is_large(examples: int, units: int) -> bool:
-    """Whether a layer's work outweighs the bookkeeping of a backward pass of its own."""
-    return units >= 128 and examples >= 4 * units
-
-
-def build(learner: Learner, shape: Shape) -> Network:
-    return Feedforward(shape, learner.depth, learner.activation, learner.fusion)
+        is_suited = self.fusion != "mid" if self.depth == 1 else batch.has_few_rows()
+        if not (training and self.shape.outputs == 1 and is_plain and is_large and is_suited):
+            return None
+        vectors = batch.vectors()
+        inputs, (direction, offset) = self._input(vectors), stack.readout(weights)
+        kernels = [weights[stack.kernel_name(layer)] for layer in range(self.depth)]
+        biases = [weights[f"bias_{layer}"] for layer in range(self.depth)]
+        if self.depth == 1:
+            return Pass(relu_readout(inputs, kernels[0], biases[0], direction) + offset)
+        first = self._fused("mid", tf.nn.relu(stack.affine(weights, 0, inputs)), vectors)
+        return Pass(relu_stack(first, kernels[1:], biases[1:], direction) + offset)

@@ -1,35 +1,69 @@
 """A stack of LSTM layers that reads a string one vector at a time.
 
 Weights are laid out as in Keras, with the gates in the order input, forget, candidate, output.
-Activations are (features, examples), so that each gate is one contiguous block.
 """
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Annotated, Any, Literal
 
 import numpy as np
-import tensorflow as tf
 
-from identity_effects.learners.common.layers import differences, kernel_name, readout, stack_weights
+from identity_effects.foundation.lazy_tensorflow import tf
+from identity_effects.foundation.prose import Swept
+from identity_effects.learners.common import stack
 from identity_effects.learners.common.network import (
-    EXAMPLES_PER_ROW,
     Batch,
+    Cost,
     Dropout,
+    InputLayer,
     Network,
     Pass,
     Shape,
     Weights,
 )
-from identity_effects.learners.settings import Learner
+from identity_effects.learners.common.training_settings import OnlyWith
 
 
-@tf.custom_gradient
-def _piecewise(summed: tf.Tensor) -> tuple[tf.Tensor, Callable]:
-    gate = tf.minimum(tf.maximum(0.2 * summed + 0.5, 0), 1)
-    return gate, lambda upstream: tf.where(tf.abs(summed) <= 2.5, 0.2 * upstream, 0)
+class Settings(stack.StackSettings):
+    kind: str = "lstm"
+    gates: Literal["piecewise", "sigmoid"] = "piecewise"
+    """The LSTM's gate function: clip(0.2 x + 0.5, 0, 1), or the logistic function."""
+    forget_bias: Annotated[Literal["one", "random"], OnlyWith("bias", (True,))] = "one"
+    """Whether the LSTM's forget-gate biases start at 1, or like the other biases."""
 
 
-_GATES = {"piecewise": _piecewise, "sigmoid": tf.sigmoid}
+def defaults(task: str) -> dict[str, Any]:
+    if task == "vectors":
+        return dict(stack.ON_VECTORS)
+    training = {"optimizer": "adam", "learning_rate": 0.01, "epochs": 1000, "batch_size": "full"}
+    return {"units": 32, "dropout": 0.75, **training}
+
+
+def describe(settings: Swept) -> str:
+    text = stack.describe_stack(f"an LSTM with {settings['gates']} gates", settings)
+    forget = " and forget-gate biases of 1" if "one" in settings["forget_bias"] else ""
+    swept = " or like the others" if len(settings["forget_bias"]) > 1 else ""
+    return f"{text}, but for orthogonal recurrent weights{forget}{swept}"
+
+
+def cost(settings: Settings, shape: Shape) -> Cost:
+    *hidden, last = stack.fan_ins(settings, shape, shape.dimension)
+    recurrent = settings.depth * settings.units
+    per_step = 4 * settings.units * (sum(hidden) + recurrent)
+    unused = 4 * settings.units * recurrent  # the first step has no state to multiply
+    activations = shape.positions * (sum(hidden) + 7 * recurrent)
+    return Cost(per_step + last * shape.outputs, shape.positions * per_step - unused, activations)
+
+
+def input_layer(settings: Settings) -> InputLayer | str:
+    return stack.stack_input_layer(settings, per_position=True)
+
+
+def build(settings: Settings, shape: Shape) -> Network:
+    return Lstm(shape, settings.depth, settings.gates, settings.fusion)
 
 
 @dataclass(frozen=True)
@@ -39,102 +73,61 @@ class Lstm(Network):
     gates: str
     fusion: str
 
-    def initial_weights(self, learner: Learner, rng: np.random.Generator) -> dict[str, np.ndarray]:
-        units = learner.units
-        weights = stack_weights(learner, rng, self.shape, self.shape[1], 4 * units)
+    def initial_weights(self, settings: Settings, rng: np.random.Generator) -> dict[str, Any]:
+        units = settings.units
+        weights = stack.stack_weights(settings, rng, self.shape, self.shape.dimension, 4 * units)
         for layer in range(self.depth):
             basis, triangle = np.linalg.qr(rng.standard_normal((4 * units, units)))
             weights[f"recurrent_kernel_{layer}"] = (basis * np.sign(np.diag(triangle))).T
-            if learner.forget_bias == "one":
+            if settings.bias and settings.forget_bias == "one":
                 weights[f"bias_{layer}"][units : 2 * units] = 1
         return weights
 
     def forward(self, weights: Weights, batch: Batch, dropout: Dropout, training: bool) -> Pass:
         vectors = batch.vectors()
-        steps = tf.unstack(tf.transpose(vectors, (1, 2, 0)))
-        if self.fusion == "early":
-            steps = _fuse(steps, vectors)
+        steps, hidden = self._fused("early", tf.unstack(vectors, axis=1), vectors), {}
         for layer in range(self.depth):
-            if layer == 0 and self.fusion != "early" and _pairs_of_few_rows(batch):
-                steps = self._first_layer_by_row(weights, batch)
-            else:
-                steps = self._layer(weights, layer, steps)
-            if layer == self.depth - 1:
-                steps = steps[-1:]
-            steps = [dropout(step) for step in steps]
-            if layer == 0 and self.fusion == "mid":
-                steps = _fuse(steps, vectors)
-        direction, offset = readout(weights)
-        return Pass(tf.linalg.matvec(steps[-1], direction, transpose_a=True) + offset)
+            steps = [dropout(step) for step in self._layer(weights, layer, steps)]
+            hidden[f"layer_{layer + 1}"] = tf.stack(steps, axis=1)
+            if layer == 0:
+                steps = self._fused("mid", steps, vectors)
+        return Pass(stack.output_layer(weights, steps[-1], self.shape), hidden=hidden)
 
     def _layer(self, weights: Weights, layer: int, steps: list[tf.Tensor]) -> list[tf.Tensor]:
-        kernel, bias = weights[kernel_name(layer)], weights[f"bias_{layer}"]
-        summed = _affine(_without_forget(kernel), _without_forget(bias), steps[0])
-        output, cell = self._first_step(*tf.split(summed, 3))
-        outputs = [output]
-        both = tf.concat([kernel, weights[f"recurrent_kernel_{layer}"]], axis=0)
-        for step in steps[1:]:
-            summed = _affine(both, bias, tf.concat([step, output], axis=0))
-            output, cell = self._next_step(cell, *tf.split(summed, 4))
+        recurrent = weights[f"recurrent_kernel_{layer}"]
+        output = cell = tf.zeros((steps[0].shape[0], recurrent.shape[0]), recurrent.dtype)
+        outputs = []
+        for step in steps:
+            i, f, g, o = tf.split(stack.affine(weights, layer, step) + output @ recurrent, 4, 1)
+            cell = self._gate(f) * cell + self._gate(i) * tf.tanh(g)
+            output = self._gate(o) * tf.tanh(cell)
             outputs.append(output)
         return outputs
 
-    def _first_layer_by_row(self, weights: Weights, batch: Batch) -> list[tf.Tensor]:
-        """Every product, and the whole first step, depends on one row of the codebook only."""
-        from_input = tf.split(batch.codebook @ weights["input_kernel"] + weights["bias_0"], 4, 1)
-        output, cell = self._first_step(from_input[0], *from_input[2:])
-        from_state = tf.split(output @ weights["recurrent_kernel_0"], 4, axis=1)
-        first, second = tf.unstack(batch.items, axis=1)
-        summed = [
-            _look_up(state, first) + _look_up(given, second)
-            for state, given in zip(from_state, from_input, strict=True)
-        ]
-        last, _ = self._next_step(_look_up(cell, first), *summed)
-        return [tf.transpose(_look_up(output, first)), tf.transpose(last)]
+    def _gate(self, summed: tf.Tensor) -> tf.Tensor:
+        return tf.sigmoid(summed) if self.gates == "sigmoid" else _piecewise(summed)
 
-    def _first_step(self, i: tf.Tensor, g: tf.Tensor, o: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        """The state starts at zero, so there is no recurrent product and nothing to forget."""
-        gate = _GATES[self.gates]
-        cell = gate(i) * tf.tanh(g)
-        return gate(o) * tf.tanh(cell), cell
+    def _fused(self, place: str, steps: list[tf.Tensor], vectors: tf.Tensor) -> list[tf.Tensor]:
+        if place != self.fusion:
+            return steps
+        return [tf.concat([step, stack.differences(vectors)], axis=1) for step in steps]
 
-    def _next_step(
-        self, cell: tf.Tensor, i: tf.Tensor, f: tf.Tensor, g: tf.Tensor, o: tf.Tensor
-    ) -> tuple[tf.Tensor, tf.Tensor]:
-        gate = _GATES[self.gates]
-        cell = gate(f) * cell + gate(i) * tf.tanh(g)
-        return gate(o) * tf.tanh(cell), cell
+    def shortcut(
+        self, weights: Weights, batch: Batch, dropout: Dropout, training: bool
+    ) -> Pass | None:
+        from identity_effects.learners.shortcuts.transposed_lstm import TransposedLstm
+
+        if self.shape.outputs > 1 or "bias_0" not in weights:
+            return None
+        return Pass(TransposedLstm(weights, self._gate, self.depth, self.fusion)(batch, dropout))
 
 
-def _affine(kernel: tf.Tensor, bias: tf.Tensor, inputs: tf.Tensor) -> tf.Tensor:
-    return tf.matmul(kernel, inputs, transpose_a=True) + bias[:, None]
-
-
-def _without_forget(weight: tf.Tensor) -> tf.Tensor:
-    i, _, g, o = tf.split(weight, 4, axis=-1)
-    return tf.concat([i, g, o], axis=-1)
-
-
-def _pairs_of_few_rows(batch: Batch) -> bool:
-    examples, positions = batch.items.shape
-    return positions == 2 and batch.codebook.shape[0] * EXAMPLES_PER_ROW <= examples
-
-
-def _look_up(table: tf.Tensor, rows: tf.Tensor) -> tf.Tensor:
-    """tf.gather with a dense gradient."""
+def _piecewise(summed: tf.Tensor) -> tf.Tensor:
+    """clip(0.2 x + 0.5, 0, 1), with one comparison for its gradient in place of two."""
 
     @tf.custom_gradient
-    def gather(table: tf.Tensor) -> tuple[tf.Tensor, Callable]:
-        count = table.shape[0]
-        return tf.gather(table, rows), lambda up: tf.math.unsorted_segment_sum(up, rows, count)
+    def gate(summed: tf.Tensor) -> tuple[tf.Tensor, Callable]:
+        value = tf.minimum(tf.maximum(0.2 * summed + 0.5, 0), 1)
+        return value, lambda upstream: tf.where(tf.abs(summed) <= 2.5, 0.2 * upstream, 0)
 
-    return gather(table)
-
-
-def _fuse(steps: list[tf.Tensor], vectors: tf.Tensor) -> list[tf.Tensor]:
-    units = tf.transpose(differences(vectors))
-    return [tf.concat([step, units], axis=0) for step in steps]
-
-
-def build(learner: Learner, shape: Shape) -> Network:
-    return Lstm(shape, learner.depth, learner.gates, learner.fusion)
+    return gate(summed)

@@ -1,10 +1,12 @@
 """The job that gathers an experiment's trials into tidy tables."""
 
+from dataclasses import asdict
+
 from identity_effects.config.experiments import Experiment
 from identity_effects.config.model import Settings
 from identity_effects.engine.jobs import Job, distinct
 from identity_effects.foundation import registry
-from identity_effects.planning.keyed_settings import keyed
+from identity_effects.planning.keyed_settings import described, described_learner
 from identity_effects.planning.training import Training
 
 
@@ -16,11 +18,13 @@ def collection(experiment: Experiment, trainings: list[Training], settings: Sett
             {
                 "key": training.key,
                 "levels": cell.levels,
-                "task": keyed(cell.task, leave_out=("images",)),
+                "task": described(cell.task, leave_out=("images",)),
                 "images": images and images.name,
-                "encoding": keyed(cell.encoding),
+                "encoding": described(cell.encoding),
                 "encoder": softmax and softmax.settings["recipe"],
-                "learner": training.settings["learner"],
+                "learner": described_learner(cell.learner),
+                "objective": cell.objective.name,
+                "objective_settings": asdict(cell.objective),
                 "novel_probes": registry.load("tasks", cell.task.kind).novel_probes(cell.task),
             }
         )

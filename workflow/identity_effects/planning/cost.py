@@ -1,10 +1,14 @@
-"""Rough run times on one core, for grouping jobs, for time limits and for `check`."""
+"""Rough run times on one core and memory needs, for grouping jobs, for requests and for `check`."""
 
 import math
+
+import numpy as np
 
 from identity_effects.cnn.recipe import Recipe
 from identity_effects.config.experiments import Cell
 from identity_effects.foundation import registry
+from identity_effects.learners.common.kinds import learner_module
+from identity_effects.learners.common.network import Cost, Shape
 from identity_effects.tasks.common.dataset import Dataset
 from identity_effects.tasks.common.symbols import LETTERS
 
@@ -12,11 +16,19 @@ START_UP_SECONDS = 5
 COMPILE_SECONDS = 2
 _CNN_SECONDS_PER_IMAGE = 0.0007
 _STEP_SECONDS = 2e-6
-_OPERATIONS_PER_SECOND = {"feedforward": 6e10, "lstm": 2.5e10}
 # What one step's update of a weight costs, in examples.
 _UPDATE_IN_EXAMPLES = 10
 # Planning reads no file of vectors. Word vectors are often this long.
 _GUESSED_FILE_DIMENSION = 300
+# TensorFlow, its compiler, and a job's data sets.
+_BASE_MEGABYTES = 1500
+# The float64 start, and in float32 the old and new weights, a gradient, and copies for scoring.
+_BYTES_PER_WEIGHT = 32
+_BYTES_PER_WEIGHT_FOR_MOMENTS = 16
+# In float32: the value, its gradient, and one temporary.
+_BYTES_PER_ACTIVATION = 12
+# Two float32 losses, for the 40 trials of a job, held and then written.
+_BYTES_PER_EPOCH = 3 * 40 * 8
 
 
 def cnn_epoch(recipe: Recipe) -> float:
@@ -42,18 +54,41 @@ def _shape(cell: Cell) -> tuple[int, int, int]:
     return examples, positions, dimension or len(cell.task.symbols or LETTERS)
 
 
-def trial(cell: Cell, dataset: Dataset | None = None) -> float:
-    """A user's model is taken for a feedforward network with the same settings."""
-    learner = cell.learner
-    examples, positions, dimension = (
-        (*dataset.train.items.shape, dataset.codebook.shape[1]) if dataset else _shape(cell)
-    )
-    inner = (learner.depth - 1) * learner.units
-    if learner.kind == "lstm":
-        weights = 4 * learner.units * (positions * (dimension + inner) + inner + learner.units)
+def _network_cost(cell: Cell, dataset: Dataset | None) -> tuple[int, Cost]:
+    """The number of training examples, and what one costs."""
+    if dataset:
+        examples, shape = len(dataset.train), dataset.shape
     else:
-        weights = learner.units * (positions * dimension + inner)
-    steps = 1 if learner.batch_size == "full" else math.ceil(examples / learner.batch_size)
-    operations = 6 * weights * (examples + _UPDATE_IN_EXAMPLES * steps)
-    pace = _OPERATIONS_PER_SECOND.get(learner.kind, _OPERATIONS_PER_SECOND["feedforward"])
-    return learner.epochs * (operations / pace + steps * _STEP_SECONDS)
+        examples, positions, dimension = _shape(cell)
+        seen = cell.objective.inputs(np.empty((0, positions))).shape[1]
+        shape = seen, dimension, cell.objective.output_size(dimension)
+    return examples, learner_module(cell.learner.kind).cost(cell.learner, Shape(*shape))
+
+
+def _batch_size(cell: Cell, examples: int) -> int:
+    size = getattr(cell.learner, "batch_size", "full")
+    return examples if size == "full" else min(int(size), examples)
+
+
+def trial(cell: Cell, dataset: Dataset | None = None) -> float:
+    examples, cost = _network_cost(cell, dataset)
+    steps = math.ceil(examples / _batch_size(cell, examples))
+    operations = 6 * (cost.multiply_adds * examples + cost.weights * _UPDATE_IN_EXAMPLES * steps)
+    epoch = operations / cost.operations_per_second + steps * _STEP_SECONDS
+    return getattr(cell.learner, "epochs", 1) * epoch
+
+
+def megabytes(cell: Cell, dataset: Dataset | None = None) -> int:
+    """The most that a job which trains the cell will hold."""
+    examples, cost = _network_cost(cell, dataset)
+    has_moments = getattr(cell.learner, "optimizer", "sgd") != "sgd"
+    size = (
+        cost.weights * (_BYTES_PER_WEIGHT + has_moments * _BYTES_PER_WEIGHT_FOR_MOMENTS)
+        # Scoring takes up to 4,096 examples at once, whatever the batch size.
+        + cost.activations
+        * _BYTES_PER_ACTIVATION
+        * max(_batch_size(cell, examples), min(examples, 4096))
+        + getattr(cell.learner, "epochs", 1) * _BYTES_PER_EPOCH
+        + 2 * dataset_bytes(cell)
+    )
+    return _BASE_MEGABYTES + math.ceil(size / 1e6)

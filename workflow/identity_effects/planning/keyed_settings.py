@@ -1,4 +1,8 @@
-"""Settings with each user's file given by name and content, so that moving it reruns nothing."""
+"""Settings as they enter a key, and as they are described in the results.
+
+A key holds only what can change a number: no setting without an effect, no default that was
+written out, and of a user's file the content but not the name or place.
+"""
 
 from importlib.util import find_spec
 from pathlib import Path
@@ -6,13 +10,43 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from identity_effects.engine.fingerprints import code_digest, planned_digest, sources
+from identity_effects.config.experiments import Cell
+from identity_effects.engine.fingerprints import planned_digest, sources
 from identity_effects.errors import InputError
-from identity_effects.foundation import registry
-from identity_effects.learners.settings import Learner
+from identity_effects.learners.common.kinds import module_name
+from identity_effects.learners.common.training_settings import LearnerSettings
+
+# They decide which softmax file is read, and so are covered by its key or do not matter.
+_IMAGE_SETTINGS = ("images", "encoder_sees_held_out")
 
 
-def keyed(settings: BaseModel | None, leave_out: tuple[str, ...] = ()) -> dict[str, Any] | None:
+def keyed_data(cell: Cell) -> dict[str, Any]:
+    task, encoding = cell.task, cell.encoding
+    if hasattr(task, "without_written_defaults"):
+        task, encoding = task.without_written_defaults(encoding)
+    return {"task": _keyed(task, _IMAGE_SETTINGS), "encoding": encoding and _keyed(encoding)}
+
+
+def _keyed(settings: BaseModel, leave_out: tuple[str, ...] = ()) -> dict[str, Any]:
+    values = settings.model_dump(mode="json", exclude=set(leave_out), exclude_none=True)
+    for name, value in settings:
+        if isinstance(value, Path) and name in values:
+            values[name] = planned_digest(value)
+    return values
+
+
+def keyed_learner(learner: LearnerSettings) -> dict[str, Any]:
+    values = learner.in_effect()
+    if files := model_sources(learner):
+        module, _, function = learner.kind.rpartition(":")
+        # The digest of the file that holds the function stands for its name.
+        owner = planned_digest(Path(module)) if module.endswith(".py") else module
+        values |= {"kind": f"{owner}:{function}", "content": sorted(map(planned_digest, files))}
+    return values
+
+
+def described(settings: BaseModel | None, leave_out: tuple[str, ...] = ()) -> dict[str, Any] | None:
+    """Every setting, with each user's file given by name and content."""
     if settings is None:
         return None
     values = settings.model_dump(mode="json", exclude=set(leave_out))
@@ -22,23 +56,19 @@ def keyed(settings: BaseModel | None, leave_out: tuple[str, ...] = ()) -> dict[s
     return values
 
 
+def described_learner(learner: LearnerSettings) -> dict[str, Any]:
+    return learner.model_dump(mode="json") | {"kind": Path(learner.kind).name}
+
+
 def paths_in(settings: BaseModel | None) -> tuple[Path, ...]:
     return tuple(value for _, value in settings or () if isinstance(value, Path))
 
 
-def keyed_learner(learner: Learner) -> dict[str, Any]:
-    values = learner.model_dump(mode="json")
-    if files := model_sources(learner):
-        values |= {"kind": Path(learner.kind).name, "content": code_digest(files)}
-    return values
+def learner_module(learner: LearnerSettings) -> str:
+    return module_name(learner.kind)
 
 
-def learner_module(learner: Learner) -> str:
-    is_users = ":" in learner.kind
-    return registry.module_name("learners", "own.keras_model" if is_users else learner.kind)
-
-
-def model_sources(learner: Learner) -> tuple[Path, ...]:
+def model_sources(learner: LearnerSettings) -> tuple[Path, ...]:
     """The user's module that builds the model, and those of theirs that it imports."""
     module = learner.kind.rpartition(":")[0]
     if not module:

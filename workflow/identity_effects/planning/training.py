@@ -18,7 +18,7 @@ from identity_effects.foundation.cell_names import describe
 from identity_effects.planning import cost
 from identity_effects.planning.images import Encoder, ImageJobs
 from identity_effects.planning.keyed_settings import (
-    keyed,
+    keyed_data,
     keyed_learner,
     learner_module,
     model_sources,
@@ -31,8 +31,6 @@ _DATASET_BYTES_PER_JOB = 200_000_000
 # Cheaper cells share a job, and with it TensorFlow's start-up and compiled programs.
 _OWN_JOB_SECONDS = 90
 _SHARED_JOB_SECONDS = 300
-# They decide which softmax file is read, and so are covered by its key or do not matter.
-_IMAGE_SETTINGS = ("images", "encoder_sees_held_out")
 
 
 @dataclass
@@ -109,11 +107,7 @@ def _spans(cell: Cell, trials: int) -> list[range]:
 
 
 def _source(cell: Cell, images: ImageJobs, seed: int) -> Source:
-    settings: dict[str, Any] = {
-        "task": keyed(cell.task, leave_out=_IMAGE_SETTINGS),
-        "encoding": keyed(cell.encoding),
-        "seed": seed,
-    }
+    settings = keyed_data(cell) | {"seed": seed}
     modules = [registry.module_name("tasks", cell.task.kind)]
     softmax = None
     if cell.encoding is not None:

@@ -4,33 +4,29 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from identity_effects.files.results import Results
+from identity_effects.foundation import registry
+from identity_effects.foundation.prose import Swept, swept
+from identity_effects.learners.common.kinds import learner_module, restore_learner
 from identity_effects.reporting import markup
 
-_TASKS = {
-    "alphabet": "Networks learned to tell two-symbol words with equal symbols from those with "
-    "unequal ones, and were tested on held-out symbols",
-    "digits": "Networks learned to tell whether two exemplars belong to one class, and were "
-    "tested on held-out classes",
-    "vectors": "Networks learned a relation between two vectors, and were tested on held-out pairs",
-    "templates": "Networks learned to classify strings by their pattern, and were tested on "
-    "strings of held-out symbols",
-}
-_OPTIMIZERS = {"sgd": "stochastic gradient descent", "adam": "Adam"}
+_OPTIMIZERS = {"sgd": "stochastic gradient descent", "adam": "Adam", "adamw": "AdamW"}
 
 
 def methods(results: Results, criteria: Mapping[str, float], note: str) -> str:
     cells = results.cells
-    learners = [cell["learner"] for cell in cells]
-    kind = cells[0]["task"]["kind"]
+    learners = _by_kind([restore_learner(cell["learner"]).in_effect() for cell in cells])
+    aim = registry.load("tasks", cells[0]["task"]["kind"]).describe(swept(map(_task, cells)))
     task = _settings([_task(cell) for cell in cells])
     diverged = int(results.measures["diverged"].sum())
     sentences = [
         note,
-        f"{_TASKS.get(kind, f'The task was {kind}')}{f' ({task})' if task else ''}",
+        f"{aim}{f' ({task})' if task else ''}",
         cells[0]["encoding"] and f"Inputs were encoded as {_either(map(_encoding, cells))}",
-        f"The learner was {_either(map(_architecture, _merged(learners)))}",
-        f"Its weights started {_either(map(_initialisation, learners))}",
-        f"It minimised the cross-entropy {_either(map(_optimisation, _merged(learners)))}",
+        *(
+            f"The learner {kind} was {learner_module(kind).describe(own)}. It minimised the "
+            f"loss {_optimisation(own)}"
+            for kind, own in learners.items()
+        ),
         f"Each of the {len(cells)} cells was trained in {results.trials} trials from seed "
         f"{results.seed}, with the same random draws in a given trial of every cell",
         diverged and f"{diverged} trials diverged, and were left out of the means and tests",
@@ -69,11 +65,9 @@ def _settings(groups: list[Mapping[str, Any]]) -> str:
     )
 
 
-def _merged(learners: list[dict[str, Any]]) -> list[dict[str, str]]:
-    """One learner per kind, each setting holding all the values that it took."""
-    kinds = dict.fromkeys(learner["kind"] for learner in learners)
-    groups = [[learner for learner in learners if learner["kind"] == kind] for kind in kinds]
-    return [{name: _either(own[name] for own in group) for name in group[0]} for group in groups]
+def _by_kind(learners: list[dict[str, Any]]) -> dict[str, Swept]:
+    kinds = dict.fromkeys(own["kind"] for own in learners)
+    return {kind: swept(own for own in learners if own["kind"] == kind) for kind in kinds}
 
 
 def _encoding(cell: Mapping[str, Any]) -> str:
@@ -91,38 +85,11 @@ def _encoding(cell: Mapping[str, Any]) -> str:
     return f"{name} ({details})" if details else name
 
 
-def _architecture(learner: Mapping[str, str]) -> str:
-    if ":" in learner["kind"]:
-        return f"the Keras model {learner['kind']}"
-    if learner["kind"] == "lstm":
-        body = f"an LSTM with {learner['gates']} gates (forget-gate bias: {learner['forget_bias']})"
-    else:
-        body = f"a {learner['kind']} network with {learner['activation']} units"
-    parts = [
-        f"{body} of depth {learner['depth']} and width {learner['units']}",
-        f"a {learner['output']} output",
-        learner["dropout"] != "0.0" and f"dropout {learner['dropout']}",
-        learner["fusion"] != "none" and f"DR units (fusion: {learner['fusion']})",
-    ]
-    return ", with ".join([str(parts[0]), " and ".join(part for part in parts[1:] if part)])
-
-
-def _initialisation(learner: Mapping[str, Any]) -> str:
-    if ":" in learner["kind"]:
-        return "from the model's own initialisers"
-    text = "uniform in ±1/√fan-in"
-    if learner["init"] == "gaussian":
-        text = f"Gaussian with SD {learner['init_std']}"
-    if learner["input_init_std"] is not None:
-        text += f" (input weights: SD {learner['input_init_std']})"
-    return text + (" (recurrent weights: orthogonal)" if learner["kind"] == "lstm" else "")
-
-
-def _optimisation(learner: Mapping[str, str]) -> str:
+def _optimisation(learner: Swept) -> str:
     optimizer = _either(_OPTIMIZERS[name] for name in _OPTIMIZERS if name in learner["optimizer"])
     details = [f"learning rate {learner['learning_rate']}", f"batch size {learner['batch_size']}"]
-    if "adam" in learner["optimizer"]:
+    if learner["optimizer"].without("sgd"):
         details += [f"β₁ {learner['beta_1']}", f"β₂ {learner['beta_2']}", f"ε {learner['epsilon']}"]
-    if learner["penalty"] != "none":
+    if learner["penalty"].without("none"):
         details.append(f"penalty {learner['penalty']} of strength {learner['penalty_strength']}")
     return f"for {learner['epochs']} epochs with {optimizer} ({'; '.join(details)})"

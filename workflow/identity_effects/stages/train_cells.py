@@ -35,9 +35,8 @@ def _complete(job: Assignment, cell: Mapping[str, Any], trials: range) -> None:
     missing = [trial for trial in trials if trial not in outcomes]
     if len(stored.get(path, ())) < len(trials):
         datasets = load_datasets(job.inputs[cell["key"]])
-        probes = datasets[trials.start].probes
         settings = job.settings["cells"][cell["key"]] | {
-            "probe_labels": {name: int(own.labels[0]) for name, own in probes.items()}
+            "probe_labels": datasets[trials.start].probe_labels
         }
         progress = Progress(label, len(trials), len(outcomes))
         wanted = {trial: datasets[trial] for trial in missing}

@@ -9,8 +9,10 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
+from identity_effects.foundation.prose import Swept
 from identity_effects.foundation.randomness import stream
 from identity_effects.tasks.common.dataset import Dataset, Examples
+from identity_effects.tasks.common.objectives import Objective, YesOrNo
 from identity_effects.tasks.common.symbols import (
     LETTERS,
     Encode,
@@ -32,6 +34,17 @@ class Settings(SymbolTask):
 
     def fewest_known(self) -> int:
         return self.unequal_ratio + 1
+
+
+def objective(settings: Settings) -> Objective:
+    return YesOrNo()
+
+
+def describe(settings: Swept) -> str:
+    return (
+        "Networks learned to tell two-symbol words with equal symbols from those with unequal ones,"
+        " and were tested on held-out symbols"
+    )
 
 
 def size(settings: Settings) -> tuple[int, int]:

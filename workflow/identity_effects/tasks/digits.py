@@ -13,8 +13,10 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from identity_effects.errors import InputError
+from identity_effects.foundation.prose import Swept
 from identity_effects.foundation.randomness import stream
 from identity_effects.tasks.common.dataset import Dataset, Examples
+from identity_effects.tasks.common.objectives import Objective, YesOrNo
 from identity_effects.tasks.common.symbols import (
     Encode,
     SymbolTask,
@@ -52,6 +54,9 @@ class Settings(SymbolTask):
     def fewest_known(self) -> int:
         return self.unequal_ratio + 1
 
+    def default_symbols(self, encoding: Any) -> tuple[str, ...] | None:
+        return DIGITS if encoding.kind == "cnn" and not self.images else None
+
     def problem_with_symbols(self, symbols: Sequence[str]) -> str | None:
         known = len(symbols) - self.novel_count()
         if (pairs := known * self.images_per_class**2 * (1 + self.unequal_ratio)) > MAX_PAIRS:
@@ -66,6 +71,17 @@ class Settings(SymbolTask):
         if strangers := [symbol for symbol in self.symbols or () if symbol not in DIGITS]:
             return f"MNIST has no class {strangers[0]!r}. Choose `symbols` from 0 to 9."
         return self.problem_with_symbols(self.symbols or DIGITS)
+
+
+def objective(settings: Settings) -> Objective:
+    return YesOrNo()
+
+
+def describe(settings: Swept) -> str:
+    return (
+        "Networks learned to tell whether two exemplars belong to one class, and were tested on "
+        "held-out classes"
+    )
 
 
 def size(settings: Settings) -> tuple[int, int]:

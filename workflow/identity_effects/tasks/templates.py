@@ -10,8 +10,10 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from identity_effects.foundation.prose import Swept
 from identity_effects.foundation.randomness import stream
 from identity_effects.tasks.common.dataset import Dataset, Examples, join
+from identity_effects.tasks.common.objectives import Objective, YesOrNo
 from identity_effects.tasks.common.symbols import Encode, Lexicon, SymbolTask, hold_out, symbols_of
 
 NEEDS_ENCODING = True
@@ -46,6 +48,17 @@ class Settings(SymbolTask):
 
     def fewest_known(self) -> int:
         return self.fewest_novel()
+
+
+def objective(settings: Settings) -> Objective:
+    return YesOrNo()
+
+
+def describe(settings: Swept) -> str:
+    return (
+        "Networks learned to classify strings by their pattern, and were tested on strings of held-"
+        "out symbols"
+    )
 
 
 def size(settings: Settings) -> tuple[int, int]:

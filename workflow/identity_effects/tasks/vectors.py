@@ -10,13 +10,16 @@ from typing import Annotated, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from identity_effects.foundation.prose import Swept
 from identity_effects.foundation.randomness import stream
 from identity_effects.foundation.settings_group import SettingsGroup
 from identity_effects.tasks.common import bit_pairs, relations
 from identity_effects.tasks.common.dataset import Dataset, Examples, join
+from identity_effects.tasks.common.objectives import Objective, YesOrNo
 from identity_effects.tasks.common.relations import MATCHING, PairClass
 
 NEEDS_ENCODING = False
+DEFAULT_TRIALS = 10
 AUTO_PAIRS = 10_000
 MAX_PAIRS = 100_000
 MAX_PAIRS_TIMES_DIMENSION = 10_000_000
@@ -60,6 +63,14 @@ class Settings(SettingsGroup):
             _check_coverage(self)
         return self
 
+    def without_written_defaults(self, encoding: None) -> tuple[Self, None]:
+        """The same task, spelt as briefly as possible."""
+        plain = self
+        for name, default in (("pairs", "auto"), ("train_share", None)):
+            shorter = plain.model_copy(update={name: default})
+            plain = shorter if _counts(shorter) == _counts(self) else plain
+        return plain, encoding
+
 
 class _Counts(NamedTuple):
     """Pairs per class."""
@@ -67,6 +78,14 @@ class _Counts(NamedTuple):
     total: int
     test: int
     train: int
+
+
+def objective(settings: Settings) -> Objective:
+    return YesOrNo()
+
+
+def describe(settings: Swept) -> str:
+    return "Networks learned a relation between two vectors, and were tested on held-out pairs"
 
 
 def size(settings: Settings) -> tuple[int, int]:

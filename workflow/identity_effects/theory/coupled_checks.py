@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from identity_effects.learners.settings import Learner, paper_values
+from identity_effects.learners.common.kinds import make_learner
+from identity_effects.learners.common.training_settings import TrainingSettings
 from identity_effects.theory.check_data import Trials
 from identity_effects.theory.checks import Check
 from identity_effects.theory.coupling import reversal_discrepancy, swap_discrepancy
@@ -21,7 +22,8 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "zero input weights": {"input_init_std": 0},
 }
 # Small input weights leave an LSTM's ratings of novel words so alike that any check would pass.
-_LSTM = paper_values("alphabet", "lstm") | {"kind": "lstm", "input_init_std": 1.0}
+_LSTM = {"kind": "lstm", "input_init_std": 1.0}
+_FEEDFORWARD = {"kind": "feedforward"}
 _FEEDFORWARD_SWAPS = (
     ("one-hot", "SGD"),
     ("one-hot", "SGD", "ℓ1"),
@@ -54,7 +56,7 @@ _LSTM_SWAPS_AS_PRINTED = (
 
 def coupled_checks(data: Mapping[str, Trials], seed: int) -> Iterator[Check]:
     for group, cases, base, last_only in (
-        ("feedforward, YY with YZ", _FEEDFORWARD_SWAPS, {}, True),
+        ("feedforward, YY with YZ", _FEEDFORWARD_SWAPS, _FEEDFORWARD, True),
         ("LSTM, YY with ZZ", _LSTM_SWAPS, _LSTM, False),
         ("LSTM, YY with YZ", _LSTM_SWAPS_AS_PRINTED, _LSTM, True),
     ):
@@ -73,11 +75,11 @@ def coupled_checks(data: Mapping[str, Trials], seed: int) -> Iterator[Check]:
         ("distributed, doubled letters only", True, "Theorems 1 and 4"),
         ("distributed", False, "τ changes the training set"),
     ):
-        learner, trials = _learner({}, "SGD"), data[codes]
+        learner, trials = _learner(_FEEDFORWARD, "SGD"), data[codes]
         found = [reversal_discrepancy(learner, own, seed, t) for t, own in trials.items()]
         yield Check("feedforward, xy with yx", f"{codes}, SGD", covered, reason, found)
 
 
-def _learner(base: Mapping[str, Any], *options: str) -> Learner:
+def _learner(base: Mapping[str, Any], *options: str) -> TrainingSettings:
     chosen = {key: value for name in options for key, value in _OPTIONS[name].items()}
-    return Learner(**{**base, **chosen, "epochs": EPOCHS})
+    return make_learner(task="alphabet", **{**base, **chosen}, epochs=EPOCHS)

@@ -8,33 +8,35 @@ from dataclasses import dataclass
 import numpy as np
 
 from identity_effects.errors import InputError
-from identity_effects.learners.settings import Learner
+from identity_effects.learners.common.training_settings import TrainingSettings
 from identity_effects.tasks.common.dataset import Dataset, join
-from identity_effects.theory.coverage import examine
+from identity_effects.tasks.common.objectives import logistic
+from identity_effects.theory.coverage import examine, input_layer
 from identity_effects.theory.symbols import novel_symbols, swap_of, swapped
-from identity_effects.training.fitting import Arrays, fit, initial_weights, rate
+from identity_effects.training.fitting import fit, initial_weights
+from identity_effects.training.networks import Arrays, outputs_of
 
 
 @dataclass(frozen=True)
 class CoupledRun:
-    learner: Learner
-    codebook: np.ndarray
+    learner: TrainingSettings
+    dataset: Dataset
     first: Arrays
     second: Arrays
 
     def discrepancy(self, words: np.ndarray, images: np.ndarray) -> float:
         """The most that the second run's rating of a word differs from the first's of its image."""
-        first = rate(self.learner, self.first, self.codebook, images, "float64")
-        second = rate(self.learner, self.second, self.codebook, words, "float64")
+        first, second = (
+            logistic(outputs_of(self.learner, weights, self.dataset, items, "float64"))
+            for weights, items in ((self.first, images), (self.second, words))
+        )
         return float(np.abs(first - second).max())
 
 
 def train_coupled(
-    learner: Learner, dataset: Dataset, matrix: np.ndarray, seed: int = 0, trial: int = 0
+    learner: TrainingSettings, dataset: Dataset, matrix: np.ndarray, seed: int = 0, trial: int = 0
 ) -> CoupledRun:
     """`matrix` is T: on a whole word for the feedforward network, on one vector for the LSTM."""
-    if learner.kind not in ("feedforward", "lstm"):
-        raise InputError("a coupled run must know the input weights. Use feedforward or lstm.")
     start = initial_weights(learner, dataset, seed, trial)
     # The kernel is C transposed. Any further rows belong to DR units.
     kernel = start["input_kernel"].copy()
@@ -43,11 +45,15 @@ def train_coupled(
         fit(learner, dataset, weights, seed=seed, trial=trial, dtype="float64").weights
         for weights in (start, start | {"input_kernel": kernel})
     )
-    return CoupledRun(learner, dataset.codebook, first, second)
+    return CoupledRun(learner, dataset, first, second)
 
 
 def swap_discrepancy(
-    learner: Learner, dataset: Dataset, seed: int = 0, trial: int = 0, last_only: bool = False
+    learner: TrainingSettings,
+    dataset: Dataset,
+    seed: int = 0,
+    trial: int = 0,
+    last_only: bool = False,
 ) -> float:
     """Over the probes, for the τ that swaps the first two novel symbols.
 
@@ -59,10 +65,11 @@ def swap_discrepancy(
     first, second, *_ = novel_symbols(dataset)
     matrix = swap_of(dataset, (first, second)).matrix
     positions = range(dataset.train.items.shape[1])
-    if learner.kind != "lstm":
+    per_position = _reads_each_position(learner)
+    if not per_position:
         matrix, letter = np.eye(len(positions) * len(matrix)), matrix
         matrix[-len(letter) :, -len(letter) :] = letter
-    if learner.kind != "lstm" or last_only:
+    if not per_position or last_only:
         positions = positions[-1:]
     words = join(dataset.probes.values()).items
     images = swapped(dataset, words, (first, second), positions)
@@ -70,11 +77,19 @@ def swap_discrepancy(
 
 
 def reversal_discrepancy(
-    learner: Learner, dataset: Dataset, seed: int = 0, trial: int = 0
+    learner: TrainingSettings, dataset: Dataset, seed: int = 0, trial: int = 0
 ) -> float:
     """Over the probes, for the τ that reverses a word."""
-    if learner.kind == "lstm":
-        raise InputError("no change of an LSTM's input weights reverses a word. Use feedforward.")
+    if _reads_each_position(learner):
+        raise InputError("no change of shared input weights reverses a word. Use feedforward.")
     words = join(dataset.probes.values()).items
     matrix = np.kron(np.eye(words.shape[1])[::-1], np.eye(dataset.codebook.shape[1]))
     return train_coupled(learner, dataset, matrix, seed, trial).discrepancy(words, words[:, ::-1])
+
+
+def _reads_each_position(learner: TrainingSettings) -> bool:
+    # DR units fall outside the theorems, and their coupled runs are the negative controls.
+    layer = input_layer(learner.model_copy(update={"fusion": "none"}))
+    if isinstance(layer, str):
+        raise InputError(f"there is no coupled run: {layer}. Use feedforward or lstm.")
+    return layer.per_position

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from identity_effects.learners.settings import Learner
+from identity_effects.learners.common.kinds import learner_module
+from identity_effects.learners.common.network import InputLayer
+from identity_effects.learners.common.training_settings import LearnerSettings, TrainingSettings
 from identity_effects.tasks.common.dataset import Dataset
+from identity_effects.tasks.common.objectives import YesOrNo
 from identity_effects.theory.swaps import KINDS, Kind
 from identity_effects.theory.symbols import (
     Pair,
@@ -50,7 +53,9 @@ class Symmetry:
     kept_at_all_positions: bool
 
 
-def predict(learner: Learner, dataset: Dataset | None, pair: Pair | None = None) -> Prediction:
+def predict(
+    learner: LearnerSettings, dataset: Dataset | None, pair: Pair | None = None
+) -> Prediction:
     """For the novel symbols that the probes use, or for `pair`.
 
     None stands for a data set of encoded images that has yet to be made.
@@ -60,6 +65,8 @@ def predict(learner: Learner, dataset: Dataset | None, pair: Pair | None = None)
 
 def examine(dataset: Dataset, pair: Pair | None = None) -> Symmetry | str:
     """The symmetry, or why there is nothing to swap."""
+    if not isinstance(dataset.objective, YesOrNo):
+        return "the theorems are about one rating per string, and this task asks for more"
     if not len(dataset.symbols):
         return NO_SYMBOLS
     symbols = list(pair or novel_symbols(dataset))
@@ -67,6 +74,8 @@ def examine(dataset: Dataset, pair: Pair | None = None) -> Symmetry | str:
         return "the probes use fewer than two novel symbols"
     if any(has_exemplars(dataset, symbol) for symbol in symbols):
         return _EXEMPLARS
+    if not pair and not set(dataset.symbols[dataset.tests["test"].items].flat) <= set(symbols):
+        return "test strings hold trained symbols, which no swap of novel ones ties together"
     pairs = [(symbols[0], other) for other in symbols[1:]]
     positions = range(dataset.train.items.shape[1])
     return Symmetry(
@@ -76,14 +85,26 @@ def examine(dataset: Dataset, pair: Pair | None = None) -> Symmetry | str:
     )
 
 
-def conclude(learner: Learner, symmetry: Symmetry | str) -> Prediction:
+def input_layer(learner: LearnerSettings) -> InputLayer | str:
+    """How the learner sees its input, or why that puts it outside every theorem."""
+    declared = getattr(learner_module(learner.kind), "input_layer", None)
+    if declared is None:
+        return "this model may read its input other than through one weight matrix"
+    return declared(learner)
+
+
+def conclude(learner: LearnerSettings, symmetry: Symmetry | str) -> Prediction:
     if isinstance(symmetry, str):
         return Prediction("none", symmetry)
-    recurrent = learner.kind == "lstm"
-    keeps = symmetry.kept_at_all_positions if recurrent else symmetry.kept_at_each_position
-    if failure := _failed_assumption(learner, symmetry.swap, keeps):
+    layer = input_layer(learner)
+    at_once = isinstance(layer, InputLayer) and layer.per_position
+    keeps = symmetry.kept_at_all_positions if at_once else symmetry.kept_at_each_position
+    if isinstance(layer, str):
+        return Prediction("none", layer, symmetry.swap, keeps)
+    assert isinstance(learner, TrainingSettings)
+    if failure := _failed_assumption(learner, layer, symmetry.swap, keeps):
         return Prediction("none", failure, symmetry.swap, keeps)
-    return Prediction(*_theorem(learner), symmetry.swap, keeps)
+    return Prediction(*_theorem(learner, layer), symmetry.swap, keeps)
 
 
 def _most_general_swap(dataset: Dataset, pairs: list[Pair]) -> Kind:
@@ -96,22 +117,21 @@ def _most_general_swap(dataset: Dataset, pairs: list[Pair]) -> Kind:
     return kind
 
 
-def _failed_assumption(learner: Learner, kind: Kind, keeps_data: bool) -> str | None:
-    if learner.kind not in ("feedforward", "lstm"):
-        return "this model may read its input other than through one weight matrix"
-    if learner.fusion != "none":
-        return "DR units compare the inputs before any weight meets them"
+def _failed_assumption(
+    learner: TrainingSettings, layer: InputLayer, kind: Kind, keeps_data: bool
+) -> str | None:
+    if learner.early_stopping:
+        return "the stopping epoch depends on further novel symbols"
     if not keeps_data:
         return "τ changes the training set, which Theorem 1 forbids"
     if kind == "none":
         return "no linear map swaps the novel symbols and keeps the training ones"
     if kind == "invertible":
         return "τ is not orthogonal, and Theorem 2 needs a unique minimiser"
-    gaussian = learner.init == "gaussian" or learner.input_init_std is not None
     coordinatewise = {
-        "Adam": learner.optimizer == "adam",
+        "Adam": learner.optimizer != "sgd",
         "the ℓ1 penalty": learner.penalty == "l1" and learner.penalty_strength > 0,
-        "uniform initialisation": not gaussian,
+        "uniform initialisation": layer.gaussian_std is None,
     }
     if kind == "orthogonal" and (names := [name for name, used in coordinatewise.items() if used]):
         verb = "needs" if len(names) == 1 else "need"
@@ -119,12 +139,11 @@ def _failed_assumption(learner: Learner, kind: Kind, keeps_data: bool) -> str | 
     return None
 
 
-def _theorem(learner: Learner) -> tuple[Conclusion, str]:
-    if learner.kind == "feedforward":
-        number = 6 if learner.optimizer == "adam" else 4
+def _theorem(learner: TrainingSettings, layer: InputLayer) -> tuple[Conclusion, str]:
+    if not layer.per_position:
+        number = 4 if learner.optimizer == "sgd" else 6
         return "no gap", f"Theorems 1 and {number}" + (", with ℓ1" * (learner.penalty == "l1"))
-    default = learner.init_std if learner.init == "gaussian" else None
-    if (default if learner.input_init_std is None else learner.input_init_std) == 0:
+    if layer.gaussian_std == 0:
         # Then C·T = C throughout training, so the network cannot tell the symbols apart at all.
         return "no gap", "Theorem 5, which holds for input weights that start at 0"
     return "symmetry only", "Theorem 5 holds only for a swap at all positions (YY like ZZ)"

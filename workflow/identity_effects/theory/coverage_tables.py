@@ -9,7 +9,7 @@ import pandas as pd
 from identity_effects.files.datasets import load_datasets
 from identity_effects.files.results import Results, select
 from identity_effects.foundation.cell_names import describe
-from identity_effects.learners.settings import Learner
+from identity_effects.learners.common.kinds import restore_learner
 from identity_effects.reporting.tables import Table, number
 from identity_effects.theory.coverage import NO_SYMBOLS, Symmetry, conclude, examine
 from identity_effects.theory.symbols import share_in_span
@@ -27,8 +27,7 @@ def experiment_table(results: Results, files: Sequence[Sequence[Path]]) -> Table
     examined = {own: _examine(own, results.trials) for own in set(map(tuple, files))}
     rows = []
     for cell, own in zip(results.cells, files, strict=True):
-        settings = {name: cell["learner"][name] for name in Learner.model_fields}
-        learner, gaps = Learner(**settings), results.measure("gap", **cell["levels"])
+        learner, gaps = restore_learner(cell["learner"]), results.measure("gap", **cell["levels"])
         for trial, (symmetry, share) in enumerate(examined[tuple(own)]):
             prediction = conclude(learner, symmetry)
             rows.append(

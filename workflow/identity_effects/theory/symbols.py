@@ -13,11 +13,12 @@ Pair = tuple[str, str]
 
 
 def novel_symbols(dataset: Dataset) -> list[str]:
-    """Those that the probes use and the training set does not, in the codebook's order."""
+    """Those that the tests or probes use and training does not, in the codebook's order."""
     if not len(dataset.symbols):
         return []
     known = set(dataset.symbols[dataset.train.items].ravel().tolist())
-    probed = dataset.symbols[np.unique(join(dataset.probes.values()).items)].tolist()
+    rated = join([dataset.tests["test"], *dataset.probes.values()])
+    probed = dataset.symbols[np.unique(rated.items)].tolist()
     return [symbol for symbol in dict.fromkeys(probed) if symbol not in known]
 
 

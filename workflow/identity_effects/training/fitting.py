@@ -1,30 +1,20 @@
-"""Train one network from given weights, and rate examples with it."""
+"""Train one network from given weights."""
 
+import itertools
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import tensorflow as tf
 
 from identity_effects.foundation.randomness import stream
-from identity_effects.learners.common.network import (
-    EXAMPLES_PER_ROW,
-    Batch,
-    Network,
-    Weights,
-    load_network,
-    no_dropout,
-)
-from identity_effects.learners.settings import Learner
+from identity_effects.learners.common.network import EXAMPLES_PER_ROW, Batch, Weights
+from identity_effects.learners.common.training_settings import TrainingSettings
 from identity_effects.tasks.common.dataset import Dataset, Examples
 from identity_effects.training.loop import EPOCHS_PER_CALL, Labelled, Loop, State, Trial
+from identity_effects.training.networks import Arrays, Precision, as_tensors, network_for
 from identity_effects.training.optimizers import Rates, initial_moments
 from identity_effects.training.programs import run_compiled
-
-Precision = Literal["float32", "float64"]
-Arrays = dict[str, np.ndarray]
-
-_RATED_AT_ONCE = 4096
 
 
 @dataclass(frozen=True)
@@ -36,104 +26,76 @@ class Fitted:
     """(epochs,)"""
 
 
-def initial_weights(learner: Learner, dataset: Dataset, seed: int, trial: int) -> Arrays:
+def initial_weights(learner: TrainingSettings, dataset: Dataset, seed: int, trial: int) -> Arrays:
     """Float64, laid out as in Keras. A built-in learner's input meets "input_kernel"."""
-    network = _network(learner, dataset.codebook, dataset.train.items)
-    return network.initial_weights(learner, stream(seed, "weights", trial))
+    return network_for(learner, dataset).initial_weights(learner, stream(seed, "weights", trial))
+
+
+def checkpoints(epochs: int) -> list[int]:
+    """1, 2, 3, 5, 7, 10, 15, 20, 30 and so on, then the last: the same in a longer run."""
+    marks = (10**power * mark // 10 for power in range(7) for mark in (10, 15, 20, 30, 50, 70))
+    return [*sorted({mark for mark in marks if mark < epochs}), epochs]
 
 
 def fit(
-    learner: Learner,
+    learner: TrainingSettings,
     dataset: Dataset,
     weights: Arrays,
     *,
     seed: int,
     trial: int,
     dtype: Precision = "float32",
+    at_checkpoint: Callable[[int, Weights], None] | None = None,
 ) -> Fitted:
     """Dropout masks and the order of examples depend on `seed` and `trial` alone."""
-    network = _network(learner, dataset.codebook, dataset.train.items)
-    examples = len(dataset.train)
+    network, examples = network_for(learner, dataset), len(dataset.train)
     batch_size = None
     if learner.batch_size != "full" and learner.batch_size < examples:
         batch_size = learner.batch_size
-    loop = Loop(network, learner.optimizer, learner.penalty, learner.dropout > 0, batch_size)
+    drops = learner.dropout_rate > 0
+    loop = Loop(network, dataset.objective, learner.optimizer, learner.penalty, drops, batch_size)
     constants = Trial(
-        _labelled(dataset.codebook, dataset.train, dtype),
-        _labelled(dataset.codebook, dataset.monitored, dtype),
+        _labelled(dataset, dataset.train, dtype, learner.class_weights),
+        _labelled(dataset, dataset.monitored, dtype),
         Rates.of(learner, dtype),
         tf.constant(stream(seed, "dropout", trial).integers(2**32, size=2, dtype=np.uint32)),
     )
-    start = _tensors(weights, dtype)
+    start = as_tensors(weights, dtype)
     moments = initial_moments(learner.optimizer, network.trained(start))
     state = State(start, moments, tf.constant(0, tf.int64))
 
     shuffler = stream(seed, "batch order", trial)
     orders = np.zeros((EPOCHS_PER_CALL, examples if batch_size else 0), np.int32)
+    stops = checkpoints(learner.epochs) if at_checkpoint else [learner.epochs]
     losses = []
-    for done in range(0, learner.epochs, EPOCHS_PER_CALL):
-        epochs = min(EPOCHS_PER_CALL, learner.epochs - done)
-        if batch_size:
-            orders[:epochs] = [shuffler.permutation(examples) for _ in range(epochs)]
-        state, block = run_compiled(
-            loop, state, constants, tf.constant(orders), tf.constant(epochs)
-        )
-        losses.append(block.numpy()[:epochs])
+    for done, stop in itertools.pairwise([0, *stops]):
+        for epochs in _calls(stop - done):
+            if batch_size:
+                orders[:epochs] = [shuffler.permutation(examples) for _ in range(epochs)]
+            state, block = run_compiled(
+                loop, state, constants, tf.constant(orders), tf.constant(epochs)
+            )
+            losses.append(block.numpy()[:epochs])
+        if at_checkpoint:
+            at_checkpoint(stop, state.weights)
     train_loss, test_loss = np.concatenate(losses).T.copy()
     return Fitted({name: state.weights[name].numpy() for name in weights}, train_loss, test_loss)
 
 
-def log_odds(
-    learner: Learner,
-    weights: Arrays,
-    codebook: np.ndarray,
-    items: np.ndarray,
-    dtype: Precision = "float32",
-) -> np.ndarray:
-    """(examples,) with dropout off. Run once a trial, this is not worth compiling."""
-    network = _network(learner, codebook, items)
-    tensors, rows = _tensors(weights, dtype), tf.constant(codebook.astype(dtype))
-    logits = np.empty(len(items), dtype)
-    for start in range(0, len(items), _RATED_AT_ONCE):
-        part = slice(start, start + _RATED_AT_ONCE)
-        batch = Batch(rows, tf.constant(items[part].astype(np.int32)))
-        logits[part] = network.forward(tensors, batch, no_dropout, training=False).logits
-    return logits
+def _calls(epochs: int) -> Iterator[int]:
+    return (min(EPOCHS_PER_CALL, epochs - done) for done in range(0, epochs, EPOCHS_PER_CALL))
 
 
-def rating(logits: np.ndarray) -> np.ndarray:
-    """The logistic function in float64, where ratings near 1 stay apart."""
-    with np.errstate(over="ignore"):
-        return 1 / (1 + np.exp(-logits.astype(np.float64)))
-
-
-def rate(
-    learner: Learner,
-    weights: Arrays,
-    codebook: np.ndarray,
-    items: np.ndarray,
-    dtype: Precision = "float32",
-) -> np.ndarray:
-    """(examples,) ratings between 0 and 1, with dropout off."""
-    return rating(log_odds(learner, weights, codebook, items, dtype))
-
-
-def _network(learner: Learner, codebook: np.ndarray, items: np.ndarray) -> Network:
-    return load_network(learner, (items.shape[1], codebook.shape[1]))
-
-
-def _tensors(weights: Arrays, dtype: Precision) -> Weights:
-    return {
-        name: tf.constant(value.astype(dtype) if value.dtype.kind == "f" else value)
-        for name, value in weights.items()
-    }
-
-
-def _labelled(codebook: np.ndarray, examples: Examples, dtype: Precision) -> Labelled:
-    items = examples.items
+def _labelled(
+    dataset: Dataset, examples: Examples, dtype: Precision, class_weights: str | float = "none"
+) -> Labelled:
+    codebook, items = dataset.codebook, dataset.objective.inputs(examples.items)
     used, renumbered = np.unique(items, return_inverse=True)
     rows = -(-len(used) // 16) * 16  # rounded up, so that trials seldom differ in shape
     if rows < len(codebook) and rows * EXAMPLES_PER_ROW <= len(items):
         codebook, items = codebook[np.resize(used, rows)], renumbered
     batch = Batch(tf.constant(codebook.astype(dtype)), tf.constant(items.astype(np.int32)))
-    return Labelled(batch, tf.constant(examples.labels.astype(dtype)))
+    targets = tf.constant(dataset.objective.targets(examples, dataset).astype(dtype))
+    if class_weights == "none":
+        return Labelled(batch, targets)
+    return Labelled(batch, targets, tf.constant(examples.weights(class_weights).astype(dtype)))

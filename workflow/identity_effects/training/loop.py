@@ -1,27 +1,33 @@
 """The epoch loop as one TensorFlow graph, for XLA to compile."""
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import tensorflow as tf
 
 from identity_effects.learners.common.network import Batch, Network, Weights, no_dropout
+from identity_effects.tasks.common.objectives import Objective
 from identity_effects.training.dropout import Masks
 from identity_effects.training.optimizers import UPDATES, Moments, Rates, penalty
 
 EPOCHS_PER_CALL = 100
 """Fixed, so that the number of epochs is no part of a program, and Ctrl-C is heard in time."""
-_LARGEST_LOGIT = math.log(1e7 - 1)  # the test loss clips ratings to [1e-7, 1 − 1e-7]
 
 
 class Labelled(NamedTuple):
     batch: Batch
-    labels: tf.Tensor
+    targets: tf.Tensor
+    weights: tf.Tensor | tuple[()] = ()
+    """Of the examples in the loss; empty if all count alike."""
 
     def take(self, chosen: tf.Tensor) -> "Labelled":
-        items = tf.gather(self.batch.items, chosen)
-        return Labelled(self.batch._replace(items=items), tf.gather(self.labels, chosen))
+        items, targets, weights = tf.nest.map_structure(
+            lambda own: tf.gather(own, chosen), (self.batch.items, self.targets, self.weights)
+        )
+        return Labelled(self.batch._replace(items=items), targets, weights)
+
+    def mean(self, losses: tf.Tensor) -> tf.Tensor:
+        return tf.reduce_mean(losses * self.weights if tf.is_tensor(self.weights) else losses)
 
 
 class Trial(NamedTuple):
@@ -39,15 +45,12 @@ class State(NamedTuple):
     steps: tf.Tensor
 
 
-def cross_entropy(logits: tf.Tensor, labels: tf.Tensor) -> tf.Tensor:
-    return tf.reduce_mean(tf.nn.softplus((1 - 2 * labels) * logits))
-
-
 @dataclass(frozen=True)
 class Loop:
     """The fields, with the shapes of the arguments, are all that a compiled program depends on."""
 
     network: Network
+    objective: Objective
     optimizer: str
     penalty: str
     drops: bool
@@ -72,7 +75,7 @@ class Loop:
             now = tf.range(EPOCHS_PER_CALL)[:, None] == epoch
             return epoch + 1, state, tf.where(now, both, losses)
 
-        losses = tf.zeros((EPOCHS_PER_CALL, 2), trial.train.labels.dtype)
+        losses = tf.zeros((EPOCHS_PER_CALL, 2), trial.train.targets.dtype)
         return tf.while_loop(lambda epoch, *_: epoch < epochs, advance, (0, state, losses))[1:]
 
     def _minibatches(
@@ -85,7 +88,7 @@ class Loop:
             state, loss = self._step(state, trial, trial.train.take(batches[index]))
             return index + 1, state, total + size * loss
 
-        start = (0, state, tf.zeros((), trial.train.labels.dtype))
+        start = (0, state, tf.zeros((), trial.train.targets.dtype))
         _, state, total = tf.while_loop(lambda index, *_: index < count, advance, start)
         if rest:
             state, loss = self._step(state, trial, trial.train.take(order[-rest:]))
@@ -98,8 +101,9 @@ class Loop:
         trained = self.network.trained(state.weights)
         with tf.GradientTape() as tape:
             tape.watch(trained)
-            result = self.network.forward(state.weights, examples.batch, dropout, training=True)
-            loss = cross_entropy(result.logits, examples.labels) + result.extra_loss
+            result = self.network(state.weights, examples.batch, dropout, training=True)
+            losses = self.objective.losses(result.outputs, examples.targets)
+            loss = examples.mean(losses) + result.extra_loss
             if self.penalty != "none":
                 loss += rates.penalty_strength * penalty(self.penalty, trained)
         gradients = tape.gradient(loss, trained, unconnected_gradients="zero")
@@ -108,6 +112,5 @@ class Loop:
         return State({**state.weights, **result.state, **trained}, moments, step), loss
 
     def _test_loss(self, weights: Weights, examples: Labelled) -> tf.Tensor:
-        logits = self.network.forward(weights, examples.batch, no_dropout, training=False).logits
-        clipped = tf.clip_by_value(logits, -_LARGEST_LOGIT, _LARGEST_LOGIT)
-        return cross_entropy(tf.where(tf.math.is_nan(logits), logits, clipped), examples.labels)
+        outputs = self.network(weights, examples.batch, no_dropout, training=False).outputs
+        return examples.mean(self.objective.reported_losses(outputs, examples.targets))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from identity_effects.learners.common.network import Weights
-from identity_effects.learners.settings import Learner
+from identity_effects.learners.common.training_settings import TrainingSettings
 
 Moments = dict[str, tuple[tf.Tensor, tf.Tensor]]
 
@@ -18,18 +18,20 @@ class Rates(NamedTuple):
     """1 − β₁, subtracted before rounding to float32"""
     decay_2: tf.Tensor
     epsilon: tf.Tensor
+    weight_decay: tf.Tensor
     penalty_strength: tf.Tensor
     dropout: tf.Tensor
 
     @classmethod
-    def of(cls, learner: Learner, dtype: str) -> "Rates":
+    def of(cls, learner: TrainingSettings, dtype: str) -> "Rates":
         values = (
             learner.learning_rate,
             1 - learner.beta_1,
             1 - learner.beta_2,
             learner.epsilon,
+            learner.weight_decay,
             learner.penalty_strength,
-            learner.dropout,
+            learner.dropout_rate,
         )
         return cls(*(tf.constant(value, dtype) for value in values))
 
@@ -72,4 +74,12 @@ def adam(
     return new_weights, new_moments
 
 
-UPDATES = {"sgd": sgd, "adam": adam}
+def adamw(
+    weights: Weights, gradients: Weights, moments: Moments, step: tf.Tensor, rates: Rates
+) -> tuple[Weights, Moments]:
+    share = rates.weight_decay * rates.learning_rate
+    decayed = {name: weight - weight * share for name, weight in weights.items()}
+    return adam(decayed, gradients, moments, step, rates)
+
+
+UPDATES = {"sgd": sgd, "adam": adam, "adamw": adamw}

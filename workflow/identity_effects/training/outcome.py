@@ -1,6 +1,6 @@
 """What one trial yields. Importing this needs no TensorFlow."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,10 +12,16 @@ class Outcome:
     ratings: dict[str, float]
     """Per probe, the mean over its examples."""
     accuracy: dict[str, float]
-    """For "train" and each held-out set, with dropout off and a threshold of 0.5."""
+    """For "train" and each held-out set, with dropout off."""
     auc: dict[str, float]
     """For the same sets; NaN where a set has one class only."""
     train_loss: np.ndarray
     """(epochs,) float32: the mean over the epoch's steps, with dropout on and any penalty added."""
     test_loss: np.ndarray
-    """(epochs,) float32: cross-entropy of the monitored examples after each epoch."""
+    """(epochs,) float32: the loss on the monitored examples after each epoch."""
+    measures: dict[str, float] = field(default_factory=dict)
+    """Further numbers, such as `held_out_gap`. A trial stored without one lacks it."""
+    checkpoints: np.ndarray = field(default_factory=lambda: np.empty(0, int))
+    """The epochs after which accuracy was measured."""
+    accuracy_by_checkpoint: dict[str, np.ndarray] = field(default_factory=dict)
+    """For "train", "test" and any "validation"."""

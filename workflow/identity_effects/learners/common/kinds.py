@@ -1,11 +1,42 @@
-"""Finds the module and the settings of a kind of learner."""
+"""Finds a learner's module by its kind.
 
+Such a module has `Settings`, `defaults`, `describe`, `cost` and `build`, and may have `input_layer`
+for the theory. It is imported by name, so an edit to one leaves the others' results valid.
+"""
+
+import importlib
 from collections.abc import Mapping
+from types import ModuleType
 from typing import Any
 
-from identity_effects.learners.common.training_settings import TrainingSettings
+from identity_effects.errors import InputError
+from identity_effects.foundation import registry
+from identity_effects.foundation.prose import listed
 
 
-def restore_learner(values: Mapping[str, Any]) -> TrainingSettings:
-    """The settings that `model_dump` gave these values for."""
-    return TrainingSettings(**values)
+def is_users(kind: str) -> bool:
+    """Whether the kind names a function, as in `my_module:build`."""
+    return ":" in kind
+
+
+def module_name(kind: str) -> str:
+    return registry.module_name("learners", "own.keras_model" if is_users(kind) else kind)
+
+
+def learner_module(kind: str) -> ModuleType:
+    if not is_users(kind) and kind not in (known := registry.kinds("learners")):
+        choices = listed([*known, "my_module:build"], "or")
+        raise InputError(f"learner.kind: no learner is called {kind!r}; use {choices}")
+    return importlib.import_module(module_name(kind))
+
+
+def make_learner(kind: str, task: str, **settings: Any) -> Any:
+    """The kind's `Settings`, with its defaults on the task for what is left out."""
+    module = learner_module(kind)
+    return module.Settings(**module.defaults(task) | settings, kind=kind)
+
+
+def restore_learner(values: Mapping[str, Any]) -> Any:
+    """The settings behind stored values, among which may be some that the kind lacks."""
+    model = learner_module(values["kind"]).Settings
+    return model(**{name: values[name] for name in model.model_fields if name in values})

@@ -1,24 +1,48 @@
-"""What the trainer asks of a learner. A learner's module provides `build(learner, shape)`."""
+"""What the trainer, the planner and the theory ask of a learner."""
 
-import importlib
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-import tensorflow as tf
 
-from identity_effects.errors import InputError
-from identity_effects.learners.settings import Learner
+from identity_effects.foundation.lazy_tensorflow import tf
 
-Shape = tuple[int, int]
-"""(positions, dimension)"""
-Weights = dict[str, tf.Tensor]
-Dropout = Callable[[tf.Tensor], tf.Tensor]
-"""Applies a fresh mask at each call."""
+Weights = dict[str, "tf.Tensor"]
+Dropout = Callable[["tf.Tensor"], "tf.Tensor"]
+"""Applies a fresh mask to a matrix at each call."""
 
 EXAMPLES_PER_ROW = 8
 """From this many examples per row of the codebook, computing once per row pays off."""
+
+
+class Shape(NamedTuple):
+    positions: int
+    dimension: int
+    outputs: int = 1
+    """One for yes or no, k for a choice among k, and the dimension for the next item."""
+
+
+class Cost(NamedTuple):
+    """Rough, for time limits and memory requests."""
+
+    weights: int
+    multiply_adds: int
+    """Of one example's forward pass."""
+    activations: int
+    """The numbers that one example keeps for the backward pass."""
+    operations_per_second: float = 2.5e10
+
+
+class InputLayer(NamedTuple):
+    """The one weight matrix, "input_kernel", through which a network sees its input."""
+
+    per_position: bool
+    """Whether each position meets the same matrix, or the whole string meets it once."""
+    gaussian_std: float | None
+    """None if its entries start from another distribution that is symmetric about 0."""
 
 
 class Batch(NamedTuple):
@@ -31,13 +55,18 @@ class Batch(NamedTuple):
         """(examples, positions, dimension)"""
         return tf.gather(self.codebook, self.items)
 
+    def has_few_rows(self) -> bool:
+        return self.codebook.shape[0] * EXAMPLES_PER_ROW <= self.items.shape[0]
+
 
 class Pass(NamedTuple):
-    logits: tf.Tensor
-    """(examples,) log-odds of being well formed"""
+    outputs: tf.Tensor
+    """(examples,) if there is one output, or else (examples, outputs), before any sigmoid."""
     extra_loss: tf.Tensor | float = 0.0
     state: Mapping[str, tf.Tensor] = MappingProxyType({})
     """New values of the weights that are not trained."""
+    hidden: Mapping[str, tf.Tensor] = MappingProxyType({})
+    """Activations by name, examples first. A shortcut need not give them."""
 
 
 class Network:
@@ -48,11 +77,22 @@ class Network:
     foreign = False
     """Whether this is a user's code, which XLA may be unable to compile."""
 
-    def initial_weights(self, learner: Learner, rng: np.random.Generator) -> dict[str, np.ndarray]:
+    def initial_weights(self, settings: Any, rng: np.random.Generator) -> dict[str, np.ndarray]:
         raise NotImplementedError
 
     def forward(self, weights: Weights, batch: Batch, dropout: Dropout, training: bool) -> Pass:
+        """The formula."""
         raise NotImplementedError
+
+    def shortcut(
+        self, weights: Weights, batch: Batch, dropout: Dropout, training: bool
+    ) -> Pass | None:
+        """A faster way to `forward`'s outputs and gradients, where there is one."""
+        return None
+
+    def __call__(self, weights: Weights, batch: Batch, dropout: Dropout, training: bool) -> Pass:
+        arguments = (weights, batch, dropout, training)
+        return self.shortcut(*arguments) or self.forward(*arguments)
 
     def trained(self, weights: Weights) -> Weights:
         return {name: value for name, value in weights.items() if name not in self.untrained}
@@ -60,18 +100,3 @@ class Network:
 
 def no_dropout(values: tf.Tensor) -> tf.Tensor:
     return values
-
-
-def load_network(learner: Learner, shape: Shape) -> Network:
-    """Learners are imported by name, so that an edit to one leaves the others' results valid."""
-    name = f"identity_effects.learners.{'own.keras_model' if ':' in learner.kind else learner.kind}"
-    try:
-        build = importlib.import_module(name).build
-    except ModuleNotFoundError as error:
-        if not name.startswith(str(error.name)):
-            raise
-        raise InputError(
-            f"learner.kind: no learner is called {learner.kind!r}; "
-            "use feedforward, lstm or my_module:build"
-        ) from None
-    return build(learner, shape)

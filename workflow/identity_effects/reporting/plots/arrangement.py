@@ -1,6 +1,5 @@
 """Assigns an experiment's swept settings to lines and panels."""
 
-import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,8 +11,11 @@ _PREFERRED_FOR_LINES = ("fusion", "encoding", "kind")
 
 
 def combinations(results: Results, settings: Sequence[str]) -> list[dict[str, Any]]:
-    levels = itertools.product(*map(results.levels, settings))
-    return [dict(zip(settings, own, strict=True)) for own in levels]
+    """Those that some cell has, since not every learner has every setting."""
+    found = dict.fromkeys(
+        tuple(cell["levels"][name] for name in settings) for cell in results.cells
+    )
+    return [dict(zip(settings, own, strict=True)) for own in found]
 
 
 def split_lines(results: Results, settings: Sequence[str]) -> tuple[list[str], list[str]]:

@@ -5,6 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from identity_effects.tasks.common.objectives import Objective, YesOrNo
+
+YES_OR_NO = YesOrNo()
+
 
 @dataclass(frozen=True)
 class Codes:
@@ -21,10 +25,17 @@ class Examples:
     items: np.ndarray
     """(examples, positions) rows of the codebook"""
     labels: np.ndarray
-    """(examples,) 1 for well formed, 0 otherwise"""
+    """(examples,) 1 for well formed and 0 otherwise, or the number of the right option"""
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    def weights(self, class_weights: str | float) -> np.ndarray:
+        """(examples,) for a learner's setting of that name."""
+        if class_weights == "balanced":
+            _, classes, counts = np.unique(self.labels, return_inverse=True, return_counts=True)
+            return len(self) / (len(counts) * counts[classes])
+        return np.where(self.labels == 1, 1 if class_weights == "none" else class_weights, 1.0)
 
 
 def join(parts: Iterable[Examples]) -> Examples:
@@ -47,9 +58,33 @@ class Dataset:
     tests: dict[str, Examples]
     """Held-out sets, for accuracy and AUC. The main one is called "test"."""
     probes: dict[str, Examples]
-    """A probe's rating is the mean over its examples, which share one label."""
+    """A probe's rating is the mean over its examples, all well formed or all ill formed."""
     loss_probes: tuple[str, ...]
     """The probes whose examples make up the test loss."""
+    validation: Examples | None = None
+    """For choosing settings. No other set's examples may take part in that."""
+    objective: Objective = YES_OR_NO
+
+    @property
+    def splits(self) -> dict[str, Examples]:
+        validation = {"validation": self.validation} if self.validation else {}
+        return {"train": self.train, **self.tests, **validation}
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        """The positions and the dimension of a network's input, and the number of its outputs."""
+        positions, dimension = (
+            self.objective.inputs(self.train.items).shape[1],
+            self.codebook.shape[1],
+        )
+        return positions, dimension, self.objective.output_size(dimension)
+
+    @property
+    def probe_labels(self) -> dict[str, int]:
+        """1 where a probe should be rated high, and 0 where low."""
+        return {
+            name: int(self.objective.is_well_formed(own)[0]) for name, own in self.probes.items()
+        }
 
     @property
     def monitored(self) -> Examples:

@@ -1,6 +1,7 @@
 """Makes the data sets of a task in an encoding."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +19,14 @@ def make_datasets(
     if encoding is not None:
         symbols = task.symbols or (LETTERS if is_generated(encoding) else None)
         encode = registry.load("encodings", encoding.kind).encoder(softmax or encoding, symbols)
-    make_dataset = registry.load("tasks", task.kind).make_dataset
+    module = registry.load("tasks", task.kind)
+    objective = module.objective(task)
     for trial in trials:
         try:
-            yield trial, make_dataset(task, encode, seed, trial)
+            yield (
+                trial,
+                replace(module.make_dataset(task, encode, seed, trial), objective=objective),
+            )
         except InputError as error:
             source = getattr(encoding, "file", None) or getattr(task, "images", None)
             raise InputError(f"{source or f'task {task.kind}'}: {error}") from None

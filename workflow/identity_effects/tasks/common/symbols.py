@@ -83,6 +83,23 @@ class SymbolTask(SettingsGroup):
             return f"`{encoding.kind}` needs just the last {replaced} symbols held out. Use those."
         return self.problem_with_symbols(symbols) or encoding.problem_with(len(symbols))
 
+    def default_symbols(self, encoding: Any) -> tuple[str, ...] | None:
+        """Those that stand in for `symbols`, if that can be told without reading a file."""
+        return LETTERS if is_generated(encoding) else None
+
+    def without_written_defaults(self, encoding: Any) -> tuple[Self, Any]:
+        """The same task and encoding, spelt as briefly as possible."""
+        default = self.default_symbols(encoding)
+        symbols, left_out = self.symbols or default or (), []
+        if self.symbols == default:
+            left_out.append("symbols")
+        if self.held_out == symbols[-self.fewest_novel() :]:
+            left_out.append("held_out")
+        dimension = type(encoding).model_fields.get("dimension")
+        if dimension and dimension.default is None and encoding.dimension == len(symbols):
+            encoding = encoding.model_copy(update={"dimension": None})
+        return self.model_copy(update=dict.fromkeys(left_out)), encoding
+
 
 def is_generated(encoding: Any) -> bool:
     """Whether the encoding makes up one vector per symbol, instead of reading them."""

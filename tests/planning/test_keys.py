@@ -1,0 +1,77 @@
+"""A cell's key holds only what can change its numbers."""
+
+import shutil
+
+import pytest
+
+from identity_effects.config.loading import load_config
+from identity_effects.planning.plan import make_plan
+from project import ROOT
+
+
+def keys(**experiment):
+    values = {"papers": False, "experiments": {"e": {"task": "alphabet", **experiment}}}
+    job = make_plan(load_config(values=values)).jobs["collect_results", "e"]
+    return [cell["key"] for cell in job.settings["cells"]]
+
+
+def test_gates_rekey_the_lstm_and_not_the_feedforward_network():
+    plain = keys(learner=["feedforward", "lstm"])
+    changed = keys(learner={"kind": ["feedforward", "lstm"], "gates": "sigmoid"})
+    assert changed[0] == plain[0] and changed[1] != plain[1]
+
+
+def test_beta_1_rekeys_adam_and_not_sgd():
+    sgd, sgd_again, adam, other = keys(learner={"optimizer": ["sgd", "adam"], "beta_1": [0.9, 0.5]})
+    assert [sgd] == [sgd_again] == keys() and adam != other
+
+
+def test_the_unpenalised_cell_is_trained_once():
+    found = keys(learner={"penalty": ["none", "l2"], "penalty_strength": [0.1, 0.2, 0.3]})
+    assert found[:3] == keys() * 3 and len(set(found)) == 4
+
+
+@pytest.mark.parametrize(
+    ("short", "written_out"),
+    [
+        ({}, {"learner": {"units": 256, "learning_rate": "2.5e-2", "bias": True}}),
+        ({}, {"learner": {"init_std": 0.05, "input_init_std": 0.05}}),
+        ({}, {"learner": [{"kind": "feedforward", "name": "plain"}]}),
+        ({}, {"encoding": {"kind": "one-hot", "dimension": 26}}),
+        ({}, {"task": {"kind": "alphabet", "held_out": ["Y", "Z"]}}),
+        ({}, {"task": {"kind": "alphabet", "symbols": list("ABCDEFGHIJKLMNOPQRSTUVWXYZ")}}),
+        ({"task": "digits"}, {"task": {"kind": "digits", "held_out": ["8", "9"]}}),
+        ({"task": "vectors"}, {"task": {"kind": "vectors", "pairs": 2048, "train_share": 0.75}}),
+    ],
+)
+def test_writing_out_a_default_changes_nothing(short, written_out):
+    assert keys(**short) == keys(**written_out)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"learner": {"input_init_std": 0.06}},
+        {"learner": {"bias": False}},
+        {"encoding": {"kind": "one-hot", "dimension": 27}},
+        {"task": {"kind": "alphabet", "held_out": ["Z", "Y"]}},
+        {"task": {"kind": "alphabet", "held_out": 2}},
+    ],
+)
+def test_what_only_resembles_a_default_is_another_cell(other):
+    assert keys() != keys(**other)
+
+
+def test_renaming_a_file_changes_nothing_and_editing_it_does(tmp_path):
+    def of(name):
+        return keys(
+            encoding={"file": str(tmp_path / f"{name}.csv")},
+            learner=f"{tmp_path / name}.py:build",
+        )
+
+    for name in ("old", "new"):
+        shutil.copy(ROOT / "config/examples/consonants.csv", tmp_path / f"{name}.csv")
+        shutil.copy(ROOT / "config/examples/siamese.py", tmp_path / f"{name}.py")
+    shutil.copy(tmp_path / "old.csv", tmp_path / "edited.csv")
+    (tmp_path / "edited.py").write_text((tmp_path / "old.py").read_text().replace("tanh", "relu"))
+    assert of("old") == of("new") != of("edited")

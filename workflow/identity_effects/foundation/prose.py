@@ -1,0 +1,37 @@
+"""Settings in words, for a group of cells that differ in some of them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+
+def listed(items: Iterable[object], conjunction: str = "and") -> str:
+    """Such as "a, b and c", without repeats."""
+    *others, last = dict.fromkeys(map(str, items))
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+class Values(list):
+    """What one setting takes in a group of cells. It prints as "1, 2 or 3"."""
+
+    def __format__(self, spec: str) -> str:
+        return listed(("none" if own is None else format(own, spec) for own in self), "or")
+
+    def __bool__(self) -> bool:
+        return any(self)
+
+    def without(self, *unwanted: object) -> "Values":
+        return Values(own for own in self if own not in unwanted)
+
+
+Swept = Mapping[str, Values]
+"""By setting. One that no cell has is empty, and so false."""
+
+
+def swept(cells: Iterable[Mapping[str, Any]]) -> Swept:
+    found: dict[str, Values] = defaultdict(Values)
+    for settings in cells:
+        for name, value in settings.items():
+            if value not in found[name]:
+                found[name].append(value)
+    return found

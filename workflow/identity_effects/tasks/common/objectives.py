@@ -1,0 +1,224 @@
+"""What a network is asked for. An objective owns the loss, and the measures that go with it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from identity_effects.foundation.lazy_tensorflow import tf
+
+if TYPE_CHECKING:
+    from identity_effects.tasks.common.dataset import Dataset, Examples
+
+_LARGEST_LOGIT = math.log(1e7 - 1)  # a reported loss clips probabilities to [1e-7, 1 − 1e-7]
+_DISTANCES_AT_ONCE = 2**22
+
+
+@dataclass(frozen=True)
+class Objective:
+    """`outputs` are a network's, before any sigmoid. The losses take tensors, the rest arrays."""
+
+    name: ClassVar[str]
+    loss_name: ClassVar[str] = "cross-entropy"
+
+    def output_size(self, dimension: int) -> int:
+        raise NotImplementedError
+
+    def inputs(self, items: np.ndarray) -> np.ndarray:
+        """The part of each example that the network sees."""
+        return items
+
+    def targets(self, examples: Examples, dataset: Dataset) -> np.ndarray:
+        raise NotImplementedError
+
+    def losses(self, outputs: tf.Tensor, targets: tf.Tensor) -> tf.Tensor:
+        """(examples,)"""
+        raise NotImplementedError
+
+    def reported_losses(self, outputs: tf.Tensor, targets: tf.Tensor) -> tf.Tensor:
+        """On held-out examples, where one confident error must not outweigh all else."""
+        return self.losses(outputs, targets)
+
+    def ratings(self, outputs: np.ndarray, examples: Examples, dataset: Dataset) -> np.ndarray:
+        """(examples,) from 0 to 1, in float64, where ratings near 1 stay apart."""
+        raise NotImplementedError
+
+    def scored(self, examples: Examples) -> np.ndarray:
+        """(examples,) whether each has a right answer, and so counts in accuracy and loss."""
+        return np.ones(len(examples), bool)
+
+    def answers(self, outputs: np.ndarray, dataset: Dataset) -> np.ndarray:
+        raise NotImplementedError
+
+    def right_answers(self, examples: Examples, dataset: Dataset) -> np.ndarray:
+        return examples.labels
+
+    def is_well_formed(self, examples: Examples) -> np.ndarray:
+        """(examples,) whether each should get a high rating."""
+        return examples.labels == 1
+
+    def gap(self, well_formed: float, ill_formed: float) -> float:
+        """From the mean ratings. 0 means that the network tells nothing apart."""
+        return well_formed - ill_formed
+
+    def auc(self, outputs: np.ndarray, examples: Examples, dataset: Dataset) -> float:
+        raise NotImplementedError
+
+    def accuracy(self, outputs: np.ndarray, examples: Examples, dataset: Dataset) -> float:
+        scored = self.scored(examples)
+        if np.isnan(outputs).any() or not scored.any():
+            return math.nan
+        right = self.answers(outputs, dataset) == self.right_answers(examples, dataset)
+        return float(right[scored].mean())
+
+    def majority(self, examples: Examples, dataset: Dataset) -> float:
+        """The accuracy of always giving the commonest answer."""
+        answers = self.right_answers(examples, dataset)[self.scored(examples)]
+        counts = np.unique(answers, return_counts=True)[1]
+        return float(counts.max() / counts.sum()) if len(counts) else math.nan
+
+    def as_json(self) -> dict[str, Any]:
+        return {"name": self.name, **asdict(self)}
+
+
+@dataclass(frozen=True)
+class YesOrNo(Objective):
+    """Labels are 1 for well formed and 0 otherwise, and the output is the log-odds of a 1."""
+
+    name = "yes-no"
+
+    def output_size(self, dimension: int) -> int:
+        return 1
+
+    def targets(self, examples: Examples, dataset: Dataset) -> np.ndarray:
+        return examples.labels
+
+    def losses(self, outputs: tf.Tensor, targets: tf.Tensor) -> tf.Tensor:
+        return tf.nn.softplus((1 - 2 * targets) * outputs)
+
+    def reported_losses(self, outputs: tf.Tensor, targets: tf.Tensor) -> tf.Tensor:
+        clipped = tf.clip_by_value(outputs, -_LARGEST_LOGIT, _LARGEST_LOGIT)
+        return self.losses(tf.where(tf.math.is_nan(outputs), outputs, clipped), targets)
+
+    def ratings(self, outputs: np.ndarray, examples: Examples, dataset: Dataset) -> np.ndarray:
+        return logistic(outputs)
+
+    def answers(self, outputs: np.ndarray, dataset: Dataset) -> np.ndarray:
+        return outputs > 0
+
+    def auc(self, outputs: np.ndarray, examples: Examples, dataset: Dataset) -> float:
+        return area_under_curve(outputs, examples.labels)
+
+
+@dataclass(frozen=True)
+class Choice(Objective):
+    """Labels count the options from 0. A rating is the probability given to the right one."""
+
+    name = "choice"
+    options: int
+
+    def output_size(self, dimension: int) -> int:
+        return self.options
+
+    def targets(self, examples: Examples, dataset: Dataset) -> np.ndarray:
+        return np.eye(self.options)[examples.labels]
+
+    def losses(self, outputs: tf.Tensor, targets: tf.Tensor) -> tf.Tensor:
+        return -tf.reduce_sum(targets * tf.nn.log_softmax(outputs), axis=1)
+
+    def reported_losses(self, outputs: tf.Tensor, targets: tf.Tensor) -> tf.Tensor:
+        losses = self.losses(outputs, targets)
+        return tf.where(losses > _LARGEST_LOGIT, tf.cast(_LARGEST_LOGIT, losses.dtype), losses)
+
+    def ratings(self, outputs: np.ndarray, examples: Examples, dataset: Dataset) -> np.ndarray:
+        return np.exp(_log_softmax(outputs)[np.arange(len(outputs)), examples.labels])
+
+    def answers(self, outputs: np.ndarray, dataset: Dataset) -> np.ndarray:
+        return outputs.argmax(axis=1)
+
+    def is_well_formed(self, examples: Examples) -> np.ndarray:
+        return np.ones(len(examples), bool)
+
+    def gap(self, well_formed: float, ill_formed: float) -> float:
+        """The probability of the right option minus that of an average wrong one."""
+        return well_formed - (1 - well_formed) / (self.options - 1)
+
+    def auc(self, outputs: np.ndarray, examples: Examples, dataset: Dataset) -> float:
+        """The mean over the options that occur, each against the rest."""
+        scores, labels = _log_softmax(outputs), examples.labels
+        return float(np.mean([area_under_curve(scores[:, k], labels == k) for k in set(labels)]))
+
+
+@dataclass(frozen=True)
+class NextItem(Objective):
+    """The output predicts a string's last vector from the others.
+
+    Labels are as for yes or no, and no network sees them. A rating is exp(−mean squared error),
+    and the answer is the symbol whose vector lies nearest.
+    """
+
+    name = "next-item"
+    loss_name = "mean squared error of the predicted last item"
+
+    def output_size(self, dimension: int) -> int:
+        return dimension
+
+    def inputs(self, items: np.ndarray) -> np.ndarray:
+        return items[:, :-1]
+
+    def targets(self, examples: Examples, dataset: Dataset) -> np.ndarray:
+        return dataset.codebook[examples.items[:, -1]]
+
+    def losses(self, outputs: tf.Tensor, targets: tf.Tensor) -> tf.Tensor:
+        return tf.reduce_mean(tf.square(tf.reshape(outputs, targets.shape) - targets), axis=1)
+
+    def ratings(self, outputs: np.ndarray, examples: Examples, dataset: Dataset) -> np.ndarray:
+        return np.exp(-self._errors(outputs, examples, dataset))
+
+    def scored(self, examples: Examples) -> np.ndarray:
+        return self.is_well_formed(examples)
+
+    def answers(self, outputs: np.ndarray, dataset: Dataset) -> np.ndarray:
+        codes, predicted = dataset.codebook, outputs.reshape(len(outputs), -1)
+        half_squares = np.square(codes).sum(axis=1) / 2
+        parts = np.array_split(predicted, 1 + len(predicted) * len(codes) // _DISTANCES_AT_ONCE)
+        nearest = [(half_squares - part @ codes.T).argmin(axis=1) for part in parts]
+        return dataset.symbols[np.concatenate(nearest)]
+
+    def right_answers(self, examples: Examples, dataset: Dataset) -> np.ndarray:
+        return dataset.symbols[examples.items[:, -1]]
+
+    def auc(self, outputs: np.ndarray, examples: Examples, dataset: Dataset) -> float:
+        return area_under_curve(-self._errors(outputs, examples, dataset), examples.labels)
+
+    def _errors(self, outputs: np.ndarray, examples: Examples, dataset: Dataset) -> np.ndarray:
+        targets = self.targets(examples, dataset)
+        return np.square(outputs.reshape(targets.shape) - targets).mean(axis=1)
+
+
+def restore_objective(values: dict[str, Any]) -> Objective:
+    """The inverse of `Objective.as_json`."""
+    fields = dict(values)
+    return {own.name: own for own in (YesOrNo, Choice, NextItem)}[fields.pop("name")](**fields)
+
+
+def logistic(logits: np.ndarray) -> np.ndarray:
+    with np.errstate(over="ignore"):
+        return 1 / (1 + np.exp(-logits.astype(np.float64)))
+
+
+def area_under_curve(scores: np.ndarray, labels: np.ndarray) -> float:
+    """The chance that a positive example outscores a negative one, with ties counting half."""
+    positives, negatives = scores[labels == 1], np.sort(scores[labels == 0])
+    if not (len(positives) and len(negatives)) or np.isnan(scores).any():
+        return math.nan
+    beaten = sum(np.searchsorted(negatives, positives, side).mean() for side in ("left", "right"))
+    return float(beaten / (2 * len(negatives)))
+
+
+def _log_softmax(logits: np.ndarray) -> np.ndarray:
+    shifted = logits.astype(np.float64) - logits.max(axis=1, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))

@@ -1,0 +1,80 @@
+"""Builds a learner's network for a data set, and runs it with dropout off."""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Literal
+
+import numpy as np
+import tensorflow as tf
+
+from identity_effects.learners.common.kinds import learner_module
+from identity_effects.learners.common.network import Batch, Network, Shape, Weights, no_dropout
+from identity_effects.learners.common.training_settings import TrainingSettings
+from identity_effects.tasks.common.dataset import Dataset
+
+Precision = Literal["float32", "float64"]
+Arrays = dict[str, np.ndarray]
+
+RATED_AT_ONCE = 4096
+
+
+def network_for(learner: TrainingSettings, dataset: Dataset) -> Network:
+    return learner_module(learner.kind).build(learner, Shape(*dataset.shape))
+
+
+def as_tensors(weights: Arrays, dtype: Precision) -> Weights:
+    return {
+        name: tf.constant(value.astype(dtype) if value.dtype.kind == "f" else value)
+        for name, value in weights.items()
+    }
+
+
+class Outputs:
+    """A network's outputs on fixed examples, for any weights."""
+
+    def __init__(
+        self,
+        learner: TrainingSettings,
+        dataset: Dataset,
+        items: np.ndarray,
+        dtype: Precision = "float32",
+    ) -> None:
+        self._network = network_for(learner, dataset)
+        rows = tf.constant(dataset.codebook.astype(dtype))
+        inputs = dataset.objective.inputs(items).astype(np.int32)
+        self._batches = [
+            Batch(rows, tf.constant(inputs[start : start + RATED_AT_ONCE]))
+            for start in range(0, len(inputs), RATED_AT_ONCE)
+        ]
+
+    def once(self, weights: Weights) -> np.ndarray:
+        """Operation by operation: not worth tracing."""
+        return self._run(partial(_outputs, self._network), weights)
+
+    def repeatedly(self, weights: Weights) -> np.ndarray:
+        """As a graph, which trials share. It is too little work to be worth compiling."""
+        if self._network.foreign:
+            return self.once(weights)
+        return self._run(_traced(self._network), weights)
+
+    def _run(self, function: Callable, weights: Weights) -> np.ndarray:
+        return np.concatenate([function(weights, batch).numpy() for batch in self._batches])
+
+
+def outputs_of(
+    learner: TrainingSettings,
+    weights: Arrays,
+    dataset: Dataset,
+    items: np.ndarray,
+    dtype: Precision = "float32",
+) -> np.ndarray:
+    return Outputs(learner, dataset, items, dtype).once(as_tensors(weights, dtype))
+
+
+def _outputs(network: Network, weights: Weights, batch: Batch) -> tf.Tensor:
+    return network(weights, batch, no_dropout, training=False).outputs
+
+
+@lru_cache(maxsize=64)
+def _traced(network: Network) -> Callable:
+    return tf.function(partial(_outputs, network), autograph=False)

@@ -1,0 +1,64 @@
+"""From a trained learner's outputs to a trial's outcome."""
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+
+from identity_effects.tasks.common.dataset import Dataset, Examples, join
+from identity_effects.training.outcome import Outcome
+
+
+def all_examples(dataset: Dataset) -> Examples:
+    """Those whose outputs `score` takes, in its order."""
+    return join(_groups(dataset))
+
+
+def by_group(outputs: np.ndarray, groups: Collection[Examples]) -> list[np.ndarray]:
+    return np.split(outputs, np.cumsum([len(group) for group in groups])[:-1])
+
+
+def score(
+    outputs: np.ndarray, dataset: Dataset, train_loss: np.ndarray, test_loss: np.ndarray
+) -> Outcome:
+    objective, splits = dataset.objective, dataset.splits
+    parts = by_group(outputs, _groups(dataset))
+    scored = {
+        name: (part, splits[name], dataset) for name, part in zip(splits, parts, strict=False)
+    }
+    probes = zip(dataset.probes.items(), parts[len(splits) :], strict=True)
+    ratings, test = objective.ratings(*scored["test"]), splits["test"]
+    good = objective.is_well_formed(test)
+    measures = {
+        "held_out_gap": objective.gap(_mean(ratings[good]), _mean(ratings[~good])),
+        "held_out_loss": loss(*scored["test"]),
+        "train_majority": objective.majority(dataset.train, dataset),
+        "test_majority": objective.majority(test, dataset),
+    }
+    if dataset.validation:
+        measures["validation_loss"] = loss(*scored["validation"])
+    return Outcome(
+        ratings={
+            name: _mean(objective.ratings(part, probe, dataset)) for (name, probe), part in probes
+        },
+        accuracy={name: objective.accuracy(*own) for name, own in scored.items()},
+        auc={name: objective.auc(*own) for name, own in scored.items()},
+        train_loss=train_loss,
+        test_loss=test_loss,
+        measures=measures,
+    )
+
+
+def loss(outputs: np.ndarray, examples: Examples, dataset: Dataset) -> float:
+    objective = dataset.objective
+    targets = objective.targets(examples, dataset).astype(outputs.dtype)
+    losses = np.asarray(objective.reported_losses(outputs, targets), np.float64)
+    return _mean(losses[objective.scored(examples)])
+
+
+def _groups(dataset: Dataset) -> list[Examples]:
+    return [*dataset.splits.values(), *dataset.probes.values()]
+
+
+def _mean(values: np.ndarray) -> float:
+    return float(values.mean()) if len(values) else math.nan
