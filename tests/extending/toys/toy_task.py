@@ -1,0 +1,49 @@
+"""Which of three symbols repeats the first?"""
+
+from typing import Literal
+
+import numpy as np
+
+from identity_effects.foundation.randomness import stream
+from identity_effects.tasks.common.dataset import Dataset, Examples
+from identity_effects.tasks.common.objectives import Choice
+from identity_effects.tasks.common.symbols import SymbolTask, hold_out, symbols_of
+
+NEEDS_ENCODING = True
+DEFAULT_ENCODING = "one-hot"
+
+
+class Settings(SymbolTask):
+    kind: Literal["toy-task"] = "toy-task"
+
+    def fewest_novel(self):
+        return 3
+
+
+def objective(settings):
+    return Choice(3)
+
+
+def describe(settings):
+    return "Networks learned to find the repeat"
+
+
+def size(settings):
+    return 30, 4
+
+
+def novel_probes(settings):
+    return ["novel"], []
+
+
+def make_dataset(settings, encode, seed, trial):
+    codes, rng = encode(stream(seed, "encoding", trial)), stream(seed, "words", trial)
+
+    def over(symbols):
+        rows = np.flatnonzero(np.isin(codes.symbols, symbols))
+        options = np.array([rng.choice(rows, 3, replace=False) for _ in range(30)])
+        labels = np.arange(30) % 3
+        return Examples(np.c_[options[np.arange(30), labels], options], labels)
+
+    train, test = map(over, hold_out(settings, symbols_of(settings, codes), seed, trial))
+    return Dataset(codes.vectors, codes.symbols, train, {"test": test}, {"novel": test}, ("novel",))

@@ -1,0 +1,51 @@
+"""The objectives' measures, against scikit-learn and brute force."""
+
+import numpy as np
+import pytest
+from scipy.special import softmax
+from sklearn import metrics
+
+from identity_effects.files.datasets import load_datasets, save_datasets
+from identity_effects.tasks.common.dataset import Dataset, Examples
+from identity_effects.tasks.common.objectives import Choice, NextItem
+
+RNG = np.random.default_rng(0)
+
+
+def dataset(objective, classes):
+    examples = Examples(RNG.integers(6, size=(50, 3)), RNG.integers(classes, size=50))
+    codebook, symbols = RNG.normal(size=(6, 4)), np.array(list("aabbcd"))
+    sets = {"test": examples}
+    return Dataset(codebook, symbols, examples, sets, sets, ("test",), examples, objective)
+
+
+def test_a_choice_is_scored_as_scikit_learn_scores_it():
+    data, outputs = dataset(Choice(4), 4), RNG.normal(size=(50, 4))
+    scored, labels, chances = (outputs, data.train, data), data.train.labels, softmax(outputs, 1)
+    assert Choice(4).accuracy(*scored) == metrics.accuracy_score(labels, outputs.argmax(1))
+    auc = metrics.roc_auc_score(labels, chances, multi_class="ovr")
+    assert Choice(4).auc(*scored) == pytest.approx(auc)
+    right = Choice(4).ratings(*scored)
+    assert -np.log(right).mean() == pytest.approx(metrics.log_loss(labels, chances))
+    wrong = chances[np.arange(4) != labels[:, None]]
+    assert Choice(4).gap(right.mean(), np.nan) == pytest.approx(right.mean() - wrong.mean())
+
+
+def test_a_next_item_is_right_if_the_nearest_vector_is_of_its_symbol():
+    data, outputs = dataset(NextItem(), 2), RNG.normal(size=(50, 4))
+    last, well_formed = data.train.items[:, -1], data.train.labels == 1
+    nearest = [np.linalg.norm(data.codebook - own, axis=1).argmin() for own in outputs]
+    right = (data.symbols[nearest] == data.symbols[last])[well_formed]
+    assert 0 < NextItem().accuracy(outputs, data.train, data) == right.mean()
+    errors = np.square(outputs - data.codebook[last]).mean(axis=1)
+    auc = metrics.roc_auc_score(well_formed, -errors)
+    assert NextItem().auc(outputs, data.train, data) == pytest.approx(auc)
+    assert data.shape == (2, 4, 4)
+
+
+def test_the_objective_and_the_validation_split_are_stored(tmp_path):
+    data = dataset(Choice(4), 4)
+    save_datasets(tmp_path / "data.h5", [(0, data)], {}, "")
+    [loaded] = load_datasets(tmp_path / "data.h5").values()
+    assert loaded.objective == Choice(4)
+    np.testing.assert_array_equal(loaded.validation.items, data.validation.items)
