@@ -14,8 +14,9 @@ from typing import Any
 import pandas as pd
 
 from identity_effects.analysis.collection import tidy
+from identity_effects.config.cells import Experiment
 from identity_effects.config.entry import Scale
-from identity_effects.config.experiments import Experiment, expand
+from identity_effects.config.experiments import expand
 from identity_effects.config.reading import Document
 from identity_effects.errors import InputError
 from identity_effects.files.results import Results

@@ -1286,6 +1286,24 @@ properties:
             - type: 'null'
             default: null
             description: 'Independent repetitions: 10 for `vectors`, otherwise 40.'
+          select:
+            default: []
+            description: 'Swept settings of the learner, of which each trial reports the values with the
+              lowest
+
+              validation loss. `epochs`, if it is not swept, chooses the stopping epoch.'
+            items:
+              type: string
+            type: array
+          keep:
+            default: []
+            description: 'What to store besides: every item''s output, and the trained networks.'
+            items:
+              enum:
+              - items
+              - weights
+              type: string
+            type: array
         required: []
         type: object
       - type: 'null'

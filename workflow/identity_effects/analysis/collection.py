@@ -1,12 +1,14 @@
 """From stored trials to an experiment's description and tidy tables."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from identity_effects.analysis.selection import choose
 from identity_effects.files import storage
 from identity_effects.files import trials as trial_files
 from identity_effects.tasks.common.dataset import YES_OR_NO
@@ -17,19 +19,25 @@ from identity_effects.training.outcome import Outcome
 def collect(
     experiment: Mapping[str, Any], files: Sequence[Sequence[Path]]
 ) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
-    """`files` holds each cell's trial files, which may have more trials than the experiment."""
+    """`files` holds the trial files of each cell, or of each of its candidates in turn.
+
+    They may have more trials than the experiment.
+    """
     parts: dict[str, list[pd.DataFrame]] = {}
     labels: dict[str, int] = {}
     versions: list[dict[str, str]] = []
-    for cell, paths in zip(experiment["cells"], files, strict=True):
-        stored = {t: own for path in paths for t, own in trial_files.load_outcomes(path).items()}
-        outcomes = {trial: stored[trial] for trial in range(experiment["trials"])}
-        headers = [storage.load(path, trial_files.KIND) for path in paths]
+    waiting = iter(files)
+    for cell in experiment["cells"]:
+        candidates = cell.get("candidates", [{"levels": {}}])
+        own_files = list(islice(waiting, len(candidates)))
+        outcomes = [_outcomes(paths, experiment["trials"]) for paths in own_files]
+        headers = [storage.load(path, trial_files.KIND) for paths in own_files for path in paths]
         versions += [header.versions for header in headers]
-        cell_labels = headers[0].settings["probe_labels"]
-        labels |= {probe: cell_labels[probe] for probe in outcomes[0].ratings}
+        labels |= {own: headers[0].settings["probe_labels"][own] for own in outcomes[0][0].ratings}
+        chosen, choices = choose(outcomes, [own["levels"] for own in candidates])
         objective = restore_objective({"name": cell["objective"], **cell["objective_settings"]})
-        for name, frame in tidy(outcomes, cell["novel_probes"], cell["levels"], objective).items():
+        frames = tidy(chosen, cell["novel_probes"], cell["levels"], objective, choices)
+        for name, frame in frames.items():
             parts.setdefault(name, []).append(frame)
     tables = {name: pd.concat(frames, ignore_index=True) for name, frames in parts.items()}
     return {
@@ -39,13 +47,22 @@ def collect(
     }, tables
 
 
+def _outcomes(paths: Sequence[Path], trials: int) -> dict[int, Outcome]:
+    stored = {t: own for path in paths for t, own in trial_files.load_outcomes(path).items()}
+    return {trial: stored[trial] for trial in range(trials)}
+
+
 def tidy(
     outcomes: Mapping[int, Outcome],
     novel_probes: Sequence[Sequence[str]],
     levels: Mapping[str, Any],
     objective: Objective = YES_OR_NO,
+    choices: Mapping[int, Mapping[str, Any]] | None = None,
 ) -> dict[str, pd.DataFrame]:
-    """One cell's tables. `novel_probes` names the well-formed and the ill-formed ones."""
+    """One cell's tables. `novel_probes` names the well-formed and the ill-formed ones.
+
+    `choices` has the levels that each trial selected.
+    """
     ratings = [(t, *item) for t, own in outcomes.items() for item in own.ratings.items()]
     accuracy = [
         (trial, split, own.accuracy[split])
@@ -57,6 +74,7 @@ def tidy(
         "accuracy": pd.DataFrame(accuracy, columns=["trial", "split", "accuracy"]),
         "measures": pd.DataFrame(
             {"trial": trial, **_measures(own, novel_probes, objective)}
+            | {f"selected_{name}": level for name, level in (choices or {}).get(trial, {}).items()}
             for trial, own in outcomes.items()
         ),
         "losses": _loss_curves(list(outcomes.values())),
@@ -98,9 +116,10 @@ def _loss_curves(outcomes: Sequence[Outcome]) -> pd.DataFrame:
     # Accuracy is measured at checkpoints only, and is NaN between them.
     measured = [own for own in outcomes if own.accuracy_by_checkpoint]
     for split in sorted(measured[0].accuracy_by_checkpoint) if measured else ():
-        rows = [own.accuracy_by_checkpoint[split] for own in measured]
-        accuracy = pd.DataFrame(rows, columns=measured[0].checkpoints - 1)
-        accuracy = accuracy.reindex(columns=train.columns)
+        accuracy = pd.DataFrame(
+            dict(zip(own.checkpoints - 1, own.accuracy_by_checkpoint[split], strict=True))
+            for own in measured
+        ).reindex(columns=train.columns)
         curves |= {
             f"{split}_accuracy_mean": accuracy.mean(),
             f"{split}_accuracy_sd": accuracy.std(),

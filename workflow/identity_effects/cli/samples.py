@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from identity_effects.cnn.recipe import Recipe, select
-from identity_effects.config.experiments import Cell
+from identity_effects.config.cells import Cell
 from identity_effects.config.model import Settings
 from identity_effects.errors import InputError
 from identity_effects.files.images.sets import read_images

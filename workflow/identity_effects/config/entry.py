@@ -1,8 +1,8 @@
 """One experiment as it is written, and the caps that shrink it."""
 
-from typing import Any
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from identity_effects.foundation.settings_group import SettingsGroup
 
@@ -29,3 +29,13 @@ class Entry(SettingsGroup):
     """A kind of learner or its settings, or a list of either."""
     trials: int | None = Field(None, ge=1, le=10_000)
     """Independent repetitions: 10 for `vectors`, otherwise 40."""
+    select: tuple[str, ...] = ()
+    """Swept settings of the learner, of which each trial reports the values with the lowest
+    validation loss. `epochs`, if it is not swept, chooses the stopping epoch."""
+    keep: tuple[Literal["items", "weights"], ...] = ()
+    """What to store besides: every item's output, and the trained networks."""
+
+    @field_validator("select", "keep", mode="before")
+    @classmethod
+    def _one_needs_no_brackets(cls, value: Any) -> Any:
+        return [value] if isinstance(value, str) else value

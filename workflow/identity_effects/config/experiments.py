@@ -4,50 +4,22 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel
 
+from identity_effects.config.cells import Cell, Experiment
 from identity_effects.config.entry import Entry, Scale
 from identity_effects.config.learners import expand_learners
 from identity_effects.config.reading import Document, Key
+from identity_effects.config.selection import with_selection
 from identity_effects.config.sweeps import MAX_CELLS, Levels, level_of, refuse_too_many, sweep
 from identity_effects.config.validation import suggest, validate
 from identity_effects.foundation import registry
 from identity_effects.foundation.cell_names import describe
-from identity_effects.tasks.common.objectives import Objective
 
 MAX_TRAININGS = 200_000
 _TRIALS = 40
-
-
-@dataclass(frozen=True)
-class Cell:
-    task: Any
-    """The `Settings` of the task's module."""
-    encoding: Any
-    """The `Settings` of the encoding's module; None if the task makes its own vectors."""
-    learner: Any
-    """The `Settings` of the learner's module."""
-    levels: Levels
-
-    @property
-    def objective(self) -> Objective:
-        return registry.load("tasks", self.task.kind).objective(self.task)
-
-
-@dataclass(frozen=True)
-class Experiment:
-    name: str
-    trials: int
-    cells: tuple[Cell, ...]
-    place: str = ""
-    """Where it was written, as an error message begins."""
-
-    @property
-    def swept(self) -> list[str]:
-        return list(self.cells[0].levels)
 
 
 def expand(name: str, document: Document, scale: Scale) -> Experiment:
@@ -82,16 +54,17 @@ def expand(name: str, document: Document, scale: Scale) -> Experiment:
             f"two cells would both be called {describe(twins[0])}. "
             "Remove the repeated value, or give each encoding or learner its own `name`.",
         )
+    cells = with_selection(cells, entry.select, list(learners[0][1]), document, key)
     trials = entry.trials or getattr(registry.load("tasks", kind), "DEFAULT_TRIALS", _TRIALS)
     return Experiment(
-        name, min(trials, scale.trials or trials), cells, str(document.error(key, ""))
+        name, min(trials, scale.trials or trials), cells, str(document.error(key, "")), entry.keep
     )
 
 
 def refuse_too_large(study: Collection[Experiment], document: Document, key: Key) -> None:
-    if sum(len(own.cells) for own in study) > MAX_CELLS:
+    if sum(len(own.trained_cells) for own in study) > MAX_CELLS:
         raise document.error(key, f"takes the study past {MAX_CELLS:,} cells. Split the study.")
-    if (trainings := sum(len(own.cells) * own.trials for own in study)) > MAX_TRAININGS:
+    if (trainings := sum(len(own.trained_cells) * own.trials for own in study)) > MAX_TRAININGS:
         raise document.error(
             key,
             f"takes the study to {trainings:,} cells × trials, and the limit is "

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from identity_effects.config.experiments import Experiment, expand, refuse_too_large
+from identity_effects.config.cells import Experiment
+from identity_effects.config.experiments import expand, refuse_too_large
 from identity_effects.config.model import Settings
 from identity_effects.config.reading import Document
 from identity_effects.config.validation import validate

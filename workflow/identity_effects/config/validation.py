@@ -20,7 +20,10 @@ def suggest(name: object, known: Iterable[str]) -> str:
 def validate(model: type[Model], values: Mapping[str, Any], document: Document, key: Key) -> Model:
     """Build `model` from the values found under `key`. An empty value takes the default."""
     try:
-        return model.model_validate({k: v for k, v in values.items() if v is not None})
+        return model.model_validate(
+            {k: v for k, v in values.items() if v is not None},
+            context={"folder": document.resolve(key, ".")},
+        )
     except ValidationError as failure:
         errors = failure.errors()
     # A misspelt key also leaves a required one missing, and is the better hint.

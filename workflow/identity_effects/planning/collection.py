@@ -1,8 +1,10 @@
 """The job that gathers an experiment's trials into tidy tables."""
 
 from dataclasses import asdict
+from itertools import islice
+from typing import Any
 
-from identity_effects.config.experiments import Experiment
+from identity_effects.config.cells import Cell, Experiment
 from identity_effects.config.model import Settings
 from identity_effects.engine.jobs import Job, distinct
 from identity_effects.foundation import registry
@@ -11,28 +13,16 @@ from identity_effects.planning.training import Training
 
 
 def collection(experiment: Experiment, trainings: list[Training], settings: Settings) -> Job:
-    cells, files, writers = [], [], []
-    for cell, training in zip(experiment.cells, trainings, strict=True):
-        softmax, images = training.source.softmax, getattr(cell.task, "images", None)
-        cells.append(
-            {
-                "key": training.key,
-                "levels": cell.levels,
-                "task": described(cell.task, leave_out=("images",)),
-                "images": images and images.name,
-                "encoding": described(cell.encoding),
-                "encoder": softmax and softmax.settings["recipe"],
-                "learner": described_learner(cell.learner),
-                "objective": cell.objective.name,
-                "objective_settings": asdict(cell.objective),
-                "novel_probes": registry.load("tasks", cell.task.kind).novel_probes(cell.task),
-            }
-        )
-        used = [
-            found for start, found in sorted(training.files.items()) if start < experiment.trials
-        ]
-        files.append([file for _, file in used])
-        writers += [job for job, _ in used]
+    """`trainings` are those of the experiment's `trained_cells`."""
+    waiting = iter(trainings)
+    cells = [
+        _description(cell, list(islice(waiting, len(cell.candidates) or 1)))
+        for cell in experiment.cells
+    ]
+    used = [
+        [found for start, found in sorted(training.files.items()) if start < experiment.trials]
+        for training in trainings
+    ]
     return Job(
         "collect_results",
         experiment.name,
@@ -43,6 +33,33 @@ def collection(experiment: Experiment, trainings: list[Training], settings: Sett
             "swept": experiment.swept,
             "cells": cells,
         },
-        needs=distinct(writers),
-        unkeyed={"files": files},
+        needs=distinct(job for own in used for job, _ in own),
+        unkeyed={"files": [[file for _, file in own] for own in used]},
     )
+
+
+def _description(cell: Cell, trainings: list[Training]) -> dict[str, Any]:
+    softmax, images = trainings[0].source.softmax, getattr(cell.task, "images", None)
+    candidates = [
+        {
+            "key": training.key,
+            "levels": {
+                name: level for name, level in own.levels.items() if name not in cell.levels
+            },
+            "learner": described_learner(own.learner),
+        }
+        for own, training in zip(cell.candidates, trainings, strict=False)
+    ]
+    return {
+        "key": trainings[0].key,
+        "levels": cell.levels,
+        "task": described(cell.task, leave_out=("images",)),
+        "images": images and images.name,
+        "encoding": described(cell.encoding),
+        "encoder": softmax and softmax.settings["recipe"],
+        "learner": described_learner(cell.learner),
+        "objective": cell.objective.name,
+        "objective_settings": asdict(cell.objective),
+        "novel_probes": registry.load("tasks", cell.task.kind).novel_probes(cell.task),
+        **({"candidates": candidates} if candidates else {}),
+    }

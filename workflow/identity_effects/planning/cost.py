@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from identity_effects.cnn.recipe import Recipe
-from identity_effects.config.experiments import Cell
+from identity_effects.config.cells import Cell
 from identity_effects.foundation import registry
 from identity_effects.learners.common.kinds import learner_module
 from identity_effects.learners.common.network import Cost, Shape

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from identity_effects.cnn.recipe import Recipe
-from identity_effects.config.experiments import Cell
+from identity_effects.config.cells import Cell
 from identity_effects.config.model import Settings
 from identity_effects.engine.fingerprints import (
     code_digest,

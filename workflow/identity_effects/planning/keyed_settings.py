@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from identity_effects.config.experiments import Cell
+from identity_effects.config.cells import Cell
 from identity_effects.engine.fingerprints import planned_digest, sources
 from identity_effects.errors import InputError
 from identity_effects.learners.common.kinds import module_name
@@ -21,9 +21,7 @@ _IMAGE_SETTINGS = ("images", "encoder_sees_held_out")
 
 
 def keyed_data(cell: Cell) -> dict[str, Any]:
-    task, encoding = cell.task, cell.encoding
-    if hasattr(task, "without_written_defaults"):
-        task, encoding = task.without_written_defaults(encoding)
+    task, encoding = cell.task.without_written_defaults(cell.encoding)
     return {"task": _keyed(task, _IMAGE_SETTINGS), "encoding": encoding and _keyed(encoding)}
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from identity_effects.config.experiments import Cell, Experiment
+from identity_effects.config.cells import Cell, Experiment
 from identity_effects.engine.fingerprints import code_digest, digest, package_sources
 from identity_effects.engine.jobs import Job, distinct
 from identity_effects.foundation import registry
@@ -77,7 +77,7 @@ def plan_training(
     trainings: dict[str, Training] = {}
     planned: dict[str, list[Training]] = defaultdict(list)
     for experiment in experiments.values():
-        for cell in experiment.cells:
+        for cell in experiment.trained_cells:
             source = _source(cell, images, seed)
             source = sources.setdefault(source.key, source)
             settings = {"data": source.key, "learner": keyed_learner(cell.learner), "seed": seed}

@@ -12,11 +12,11 @@ from pydantic import Field, model_validator
 
 from identity_effects.foundation.prose import Swept
 from identity_effects.foundation.randomness import stream
-from identity_effects.foundation.settings_group import SettingsGroup
 from identity_effects.tasks.common import bit_pairs, relations
 from identity_effects.tasks.common.dataset import Dataset, Examples, join
 from identity_effects.tasks.common.objectives import Objective, YesOrNo
 from identity_effects.tasks.common.relations import MATCHING, PairClass
+from identity_effects.tasks.common.task_settings import TaskSettings
 
 NEEDS_ENCODING = False
 DEFAULT_TRIALS = 10
@@ -26,7 +26,7 @@ MAX_PAIRS_TIMES_DIMENSION = 10_000_000
 _SMALLEST_RING = 8
 
 
-class Settings(SettingsGroup):
+class Settings(TaskSettings):
     kind: Literal["vectors"] = "vectors"
     """Pairs of vectors, labelled by a relation."""
     dimension: int = Field(10, ge=2, le=1000)
@@ -64,7 +64,6 @@ class Settings(SettingsGroup):
         return self
 
     def without_written_defaults(self, encoding: None) -> tuple[Self, None]:
-        """The same task, spelt as briefly as possible."""
         plain = self
         for name, default in (("pairs", "auto"), ("train_share", None)):
             shorter = plain.model_copy(update={name: default})

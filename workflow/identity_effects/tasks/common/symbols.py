@@ -11,8 +11,8 @@ from pydantic import Field, field_validator, model_validator
 
 from identity_effects.errors import InputError
 from identity_effects.foundation.randomness import stream
-from identity_effects.foundation.settings_group import SettingsGroup
 from identity_effects.tasks.common.dataset import Codes
+from identity_effects.tasks.common.task_settings import TaskSettings
 
 LETTERS = tuple(string.ascii_uppercase)
 MAX_SYMBOLS = 2000
@@ -20,7 +20,7 @@ MAX_EXEMPLARS = 10
 Encode = Callable[[np.random.Generator], Codes]
 
 
-class SymbolTask(SettingsGroup):
+class SymbolTask(TaskSettings):
     symbols: tuple[str, ...] | None = Field(None, max_length=MAX_SYMBOLS)
     """The symbols to use. If left out: all those of a file or image set, or else A to Z."""
     held_out: tuple[str, ...] | Annotated[int, Field(ge=2)] | None = None
@@ -88,7 +88,6 @@ class SymbolTask(SettingsGroup):
         return LETTERS if is_generated(encoding) else None
 
     def without_written_defaults(self, encoding: Any) -> tuple[Self, Any]:
-        """The same task and encoding, spelt as briefly as possible."""
         default = self.default_symbols(encoding)
         symbols, left_out = self.symbols or default or (), []
         if self.symbols == default:

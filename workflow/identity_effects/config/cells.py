@@ -1,0 +1,43 @@
+"""An experiment with its sweeps expanded."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from identity_effects.config.sweeps import Levels
+from identity_effects.foundation import registry
+from identity_effects.tasks.common.objectives import Objective
+
+
+@dataclass(frozen=True)
+class Cell:
+    task: Any
+    """The `Settings` of the task's module."""
+    encoding: Any
+    """The `Settings` of the encoding's module; None if the task makes its own vectors."""
+    learner: Any
+    """The `Settings` of the learner's module."""
+    levels: Levels
+    candidates: tuple["Cell", ...] = ()
+    """With `select`, the cells among which each trial chooses. `learner` is then the first's."""
+
+    @property
+    def objective(self) -> Objective:
+        return registry.load("tasks", self.task.kind).objective(self.task)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    name: str
+    trials: int
+    cells: tuple[Cell, ...]
+    place: str = ""
+    """Where it was written, as an error message begins."""
+    keep: tuple[str, ...] = ()
+
+    @property
+    def trained_cells(self) -> list[Cell]:
+        return [own for cell in self.cells for own in cell.candidates or [cell]]
+
+    @property
+    def swept(self) -> list[str]:
+        return list(self.cells[0].levels)
