@@ -1,113 +1,138 @@
-"""Submits, polls and cancels jobs on PBS, SGE or LSF, with the system's own Python.
+"""What to say to PBS, SGE and LSF, and what their answers mean. Runs on Python 3.6 and later."""
 
-A job leaves its exit status in a file. One that the scheduler has dropped without that file, as at
-a time limit, has failed. Snakemake knows a job as "<scheduler's id>:<name of its files>".
-"""
-
-import json
+import math
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
-import time
-import uuid
 from pathlib import Path
 
-FOLDER = Path(".snakemake/cluster").absolute()
-# A shared file system may show the exit status late, and a busy scheduler may fail to answer.
-PATIENCE_SECONDS = 90
+ANSWER_SECONDS = 60
+# SGE's names for memory, in the order of preference. The last two limit the address space, of which
+# TensorFlow maps this much more than it uses.
+SGE_MEMORY = ("m_mem_free", "mem_free", "virtual_free", "h_rss", "h_vmem", "s_vmem")
+UNUSED_ADDRESS_SPACE_MB = 4000
 
+# The first of the `states` that the answer to `list` matches is the job's. An answer that matches
+# none, such as "cannot connect to server", says nothing about the job.
 COMMANDS = {
     "pbs": {
         "submit": "qsub -V -N {rule} -j oe -o {log} -l select=1:ncpus={threads}:mem={mem_mb}mb"
         " -l walltime={hours}:{minutes:02}:00",
         "id": r"^(\d\S*)",
-        "list": "qstat {id}",
-        "cancel": "qdel {id}",
+        "list": "qstat -f {id}",
+        "states": (
+            ("gone", r"^qstat: .*(Unknown Job Id|Job has finished)|^ +job_state = [CFX]"),
+            ("held", r"^ +job_state = H(?=[\s\S]*^ +(Hold_Types = [uo]+$|depend = ))"),
+            ("stuck", r"^ +job_state = H"),
+            ("alive", r"^ +job_state = "),
+        ),
+        "reason": r"^ +comment = (.*)",
+        "cancel": "qdel",
     },
     "sge": {
-        "submit": "qsub -terse -V -S /bin/sh -N {rule} -j y -o {log} -pe smp {threads}"
-        " -l mem_free={mem_mb}M,h_rt={hours}:{minutes:02}:00",
+        "submit": "qsub -terse -V -cwd -S /bin/sh -N {rule} -j y -o {log} {slots_and_memory}"
+        " -l h_rt={hours}:{minutes:02}:00",
         "id": r"^(\d+)",
         "list": "qstat -j {id}",
-        "cancel": "qdel {id}",
+        "states": (
+            ("gone", r"^Following jobs do not exist"),
+            ("stuck", r"^error reason"),
+            ("alive", r"^job_number:"),
+        ),
+        "reason": r"^error reason +\d+: +(.*)",
+        "cancel": "qdel",
     },
     "lsf": {
         "submit": "bsub -J {rule} -o {log} -n {threads} -R span[hosts=1] -R rusage[mem={mem_mb}MB]"
-        " -W {hours}:{minutes:02}",
+        " -M {mem_mb}MB -W {hours}:{minutes:02}",
         "id": r"Job <(\d+)>",
         "list": "bjobs -noheader -o stat {id}",
-        "cancel": "bkill {id}",
+        "states": (
+            ("gone", r"^Job <\d+> is not found|^(DONE|EXIT|ZOMBI)\b"),
+            ("held", r"^[PU]SUSP\b"),
+            ("alive", r"^(PEND|PROV|RUN|SSUSP|WAIT|UNKWN)\b"),
+        ),
+        "cancel": "bkill",
     },
 }
 
 
-def scheduler() -> dict:
+def commands() -> dict:
     if shutil.which("bsub"):
         return COMMANDS["lsf"]
-    if not shutil.which("qsub"):
+    qsub = shutil.which("qsub")
+    if not qsub:
         sys.exit("Error: neither qsub nor bsub is on PATH. Run this on the cluster's submit host.")
-    return COMMANDS["sge" if "SGE_ROOT" in os.environ else "pbs"]
+    is_sge = "SGE_ROOT" in os.environ or Path(qsub).with_name("qconf").exists()
+    return COMMANDS["sge" if is_sge else "pbs"]
 
 
-def command(action: str, **values: object) -> list:
-    return [word.format(**values) for word in scheduler()[action].split()]
+def ask(*words: str) -> str:
+    """All that a command prints, or why it printed nothing."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    try:
+        done = subprocess.run(words, timeout=ANSWER_SECONDS, **pipes)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return str(error)
+    return done.stdout.decode(errors="replace")
 
 
-def call(words: list, script: str = "") -> subprocess.CompletedProcess:
-    # `text=` would need Python 3.7, which some submit hosts lack.
-    return subprocess.run(words, input=script.encode(), stdout=subprocess.PIPE)
-
-
-def submit(jobscript: str) -> None:
-    header = re.search(r"^# properties = (.*)", Path(jobscript).read_text(), re.MULTILINE)
-    job = json.loads(header.group(1))
-    rule = job.get("rule", "group")
-    name = f"{rule}_{uuid.uuid4().hex[:12]}"
-    hours, minutes = divmod(job["resources"]["runtime"], 60)
-    words = command(
-        "submit",
+def submission(rule: str, log: Path, threads: int, mem_mb: int, runtime: int) -> list:
+    template = commands()["submit"]
+    return template.format(
         rule=rule,
-        log=FOLDER / f"{name}.log",
-        threads=job["threads"],
-        mem_mb=job["resources"]["mem_mb"],
-        hours=hours,
-        minutes=minutes,
-    )
-    options = shlex.split(os.environ.get("IDENTITY_EFFECTS_SUBMIT_OPTIONS", ""))
-    FOLDER.mkdir(parents=True, exist_ok=True)
-    exit_file = shlex.quote(str(FOLDER / f"{name}.exit"))
-    script = f"#!/bin/sh\n{shlex.quote(jobscript)}\necho $? >{exit_file}\n"
-    done = call(words + options, script)
-    found = re.search(scheduler()["id"], done.stdout.decode(), re.MULTILINE)
-    if done.returncode or not found:
-        sys.exit(f"Error: {words[0]} took no job. {done.stdout.decode().strip()}")
-    print(f"{found.group(1)}:{name}")
+        log=log,
+        threads=threads,
+        mem_mb=mem_mb,
+        hours=runtime // 60,
+        minutes=runtime % 60,
+        slots_and_memory="{slots_and_memory}" in template and _sge_request(threads, mem_mb),
+    ).split()
 
 
-def status(job: str) -> None:
-    number, _, name = job.rpartition(":")
-    exit_file, gone = FOLDER / f"{name}.exit", FOLDER / f"{name}.gone"
-    code = exit_file.read_text().strip() if exit_file.exists() else ""
-    if code:
-        print("success" if code == "0" else "failed")
-        return
-    listed = call(command("list", id=number))
-    if listed.returncode == 0 and listed.stdout.strip() not in (b"", b"DONE", b"EXIT"):
-        if gone.exists():
-            gone.unlink()
-    elif not gone.exists():
-        gone.touch()
-    is_lost = gone.exists() and time.time() - gone.stat().st_mtime > PATIENCE_SECONDS
-    print("failed" if is_lost else "running")
+def state(number: str) -> tuple:
+    """One of alive, held, stuck, gone and unknown, with the scheduler's own words for it."""
+    own = commands()
+    answer = ask(*own["list"].format(id=number).split())
+    found = (name for name, pattern in own["states"] if re.search(pattern, answer, re.MULTILINE))
+    reason = "reason" in own and re.search(own["reason"], answer, re.MULTILINE)
+    return next(found, "unknown"), reason.group(1) if reason else answer.strip().partition("\n")[0]
 
 
-def cancel(*jobs: str) -> None:
-    for job in jobs:
-        call(command("cancel", id=job.rpartition(":")[0]))
+def cancel(*numbers: str) -> None:
+    ask(*commands()["cancel"].split(), *numbers)
 
 
-if __name__ == "__main__":
-    {"submit": submit, "status": status, "cancel": cancel}[sys.argv[1]](*sys.argv[2:])
+def _sge_request(threads: int, mem_mb: int) -> str:
+    """SGE reserves only what a site has made consumable. Out of the box, that is slots alone."""
+    rows = (line.split() for line in ask("qconf", "-sc").splitlines())
+    consumable = {row[0]: row[5] for row in rows if len(row) > 5 and row[4] != "NO"}
+    memory = next((name for name in SGE_MEMORY if consumable.get(name, "NO") != "NO"), None)
+    if memory is None:
+        slots, request = max(threads, _sge_slots_holding(mem_mb)), f"mem_free={mem_mb}M"
+    else:
+        mem_mb += UNUSED_ADDRESS_SPACE_MB if memory.endswith("_vmem") else 0
+        shares = threads if consumable[memory] == "YES" else 1  # YES counts by the slot
+        slots, request = threads, f"{memory}={math.ceil(mem_mb / shares)}M"
+    return f"-pe {_sge_environment()} {slots} -l {request}" if slots > 1 else f"-l {request}"
+
+
+def _sge_slots_holding(mem_mb: int) -> int:
+    """The slots whose share of a host's memory covers the job, on any host that is large enough."""
+    hosts = re.findall(r"num_proc'>(\d+)<.*?mem_total'>(\S+?)<", ask("qhost", "-xml"), re.DOTALL)
+    slots = [1]
+    for cores, total in hosts:
+        if total[-1] in "MGT":
+            share = mem_mb / (float(total[:-1]) * 1024 ** "MGT".index(total[-1]))
+            slots += [math.ceil(share * int(cores))] if share <= 1 else []
+    return max(slots)
+
+
+def _sge_environment() -> str:
+    """A parallel environment that keeps a job on one host."""
+    names = ask("qconf", "-spl").splitlines()
+    if "smp" in names:
+        return "smp"
+    return next((name for name in names if "$pe_slots" in ask("qconf", "-sp", name)), "smp")

@@ -1,2 +1,2 @@
 #!/bin/sh
-exec python3 "$(dirname "$0")/scheduler.py" status "$@"
+exec python3 -B "$(dirname "$0")/jobs.py" status "$@"
