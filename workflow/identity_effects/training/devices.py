@@ -1,7 +1,10 @@
 """Starts TensorFlow for a job."""
 
 import os
+import re
 import socket
+import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -28,9 +31,30 @@ def started_on_best_device(threads: int) -> Iterator[None]:
 
     tf.config.threading.set_inter_op_parallelism_threads(threads)
     if not tf.config.list_physical_devices("GPU"):
+        if gpu := _idle_gpu():
+            print(
+                f"This machine has a GPU ({gpu}) that TensorFlow cannot use, so the CNN runs on "
+                "the CPU. On Linux, the extra `gpu` brings the CUDA libraries: in a clone, "
+                '`./run pip install -e ".[gpu]"`. CUDA_VISIBLE_DEVICES=-1 silences this notice.',
+                file=sys.stderr,
+            )
         yield
         return
     device = digest([socket.gethostname(), os.environ.get("CUDA_VISIBLE_DEVICES")])
     folder = platformdirs.user_cache_path("identity-effects", ensure_exists=True)
     with FileLock(folder / f"gpu_{device}.lock"):
         yield
+
+
+def _idle_gpu() -> str | None:
+    """The name of a GPU that NVIDIA's driver lists, unless the user or a scheduler hides them."""
+    if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1", "NoDevFiles"):
+        return None
+    try:
+        listing = subprocess.check_output(
+            ["nvidia-smi", "--list-gpus"], stderr=subprocess.DEVNULL, text=True, timeout=10
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
+    found = re.search(r"^GPU \d+: (.*?) \(UUID", listing, re.MULTILINE)
+    return found[1] if found else None
