@@ -73,7 +73,7 @@ def _lacking(folder: Path) -> list[str]:
 def _download_into(cache: Path, lacking: list[str]) -> None:
     options = package_index.pip_options()
     failures = []
-    with package_index.open_session(options) as session:
+    with package_index.PipSession(options) as session:
         sources: list[tuple[str, Source]] = [
             *((url, partial(_unzip, session, url)) for url in package_index.index_urls(options)),
             *((url, partial(_mirror, session, url)) for url in MIRRORS),
