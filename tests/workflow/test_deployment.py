@@ -1,6 +1,5 @@
 """The workflow as a module, under conda, and as an installed package."""
 
-import ast
 import os
 import re
 import shutil
@@ -9,12 +8,10 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
+import grimp
 import pytest
 import yaml
 
-from identity_effects.engine.fingerprints import package_sources
-from identity_effects.foundation import registry
-from identity_effects.locations import PACKAGE
 from project import ROOT, copy_project, run
 from tiny_project import LETTERS, PICTURES, jobs, write_study
 
@@ -87,26 +84,34 @@ def test_the_conda_environment_has_the_pinned_versions():
 
 
 def test_the_conda_environment_has_all_that_a_job_imports():
-    families = ("stages", "tasks", "encodings", "learners")
-    modules = [registry.module_name(own, kind) for own in families for kind in registry.kinds(own)]
-    products = [*PACKAGE.glob("figures/*.py"), *PACKAGE.glob("papers/*.py")]
-    named = [f"{path.parent.name}.{path.stem}" for path in products]
-    sources = [*package_sources(*modules, *named), PACKAGE / "stages" / "devices.py"]
-    imported = set()
-    for source in (path for path in sources if path.suffix == ".py"):
-        for node in ast.walk(ast.parse(source.read_bytes())):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                names = [getattr(node, "module", None) or own.name for own in node.names]
-                imported |= {name.partition(".")[0] for name in names}
+    found_by_name = ("stages", "tasks", "encodings", "learners", "papers", "reporting")
+    graph = grimp.build_graph(
+        "identity_effects",
+        include_external_packages=True,
+        exclude_type_checking_imports=True,
+        cache_dir=None,
+    )
+    imported = {
+        name.partition(".")[0]
+        for folder in found_by_name
+        for name in graph.find_upstream_modules(f"identity_effects.{folder}", as_package=True)
+    }
     distributions = metadata.packages_distributions()
     third_party = imported - {*sys.stdlib_module_names, "identity_effects"}
     needed = {distributions[name][0].lower().replace("_", "-") for name in third_party}
     assert {"tensorflow", "psutil"} <= needed <= {pin.partition("==")[0] for pin in conda_pins()}
 
 
+@pytest.fixture
+def lazy_bytecode(monkeypatch):
+    """A new environment's modules are compiled once, and only those that a job imports."""
+    monkeypatch.setenv("PIP_COMPILE", "false")
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+
+
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("conda"), reason="needs conda on PATH")
-def test_conda_gives_the_same_ratings(fresh, finished):
+def test_conda_gives_the_same_ratings(fresh, finished, lazy_bytecode):
     output = fresh.run("--sdm", "conda", "--printshellcmds")
     assert "Activating conda environment" in output and f"{sys.executable} -P" not in output
     for ratings in (LETTERS, PICTURES):
@@ -140,30 +145,48 @@ def installed_files(environment):
     return {path: path.is_file() and path.stat().st_mtime_ns for path in files}
 
 
+@pytest.fixture(scope="module")
+def environment(tmp_path_factory):
+    """Shared for the dependencies' sake. Each test installs this package anew."""
+    folder = tmp_path_factory.mktemp("environment")
+    run("venv", folder, cwd=folder)
+    if uv := shutil.which("uv"):  # much faster, and pip is still the one to install this package
+        execute(uv, "pip", "install", "-p", folder, "-r", "pyproject.toml", cwd=ROOT)
+    return folder
+
+
+def assert_installed_whole(repository, environment):
+    [package] = environment.glob("lib/*/site-packages/identity_effects")
+    for name in execute("git", "ls-files", cwd=repository).splitlines():
+        if re.match(r"Snakefile|config/|envs/|profiles/|workflow/", name):
+            inside = name.removeprefix("workflow/identity_effects/")
+            copy = package / inside if inside != name else package / "_project" / name
+            assert copy.read_bytes() == (repository / name).read_bytes(), name
+            assert os.access(copy, os.X_OK) or not name.endswith(".sh"), name
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("source", [wheel_from_sdist, git_address])
-def test_an_installed_package_runs_from_an_empty_folder(source, repository, finished, tmp_path):
+def test_an_installed_package_runs_from_an_empty_folder(
+    source, repository, environment, finished, tmp_path, lazy_bytecode
+):
     """QUICK_TARGETS, such as "figure_1 figure_5", narrows the quick reproduction."""
-    environment, folder = tmp_path / "environment", tmp_path / "empty"
     python, command = environment / "bin" / "python", environment / "bin" / "identity-effects"
-    run("venv", environment, cwd=tmp_path)
-    requirement = source(repository)
-    if uv := shutil.which("uv"):  # much faster, and pip is still the one to install this package
-        execute(uv, "pip", "install", "-p", python, "-r", "pyproject.toml", cwd=repository)
-    execute(python, "-m", "pip", "install", requirement, cwd=tmp_path)
-    [carried] = environment.glob("lib/*/site-packages/identity_effects/_project")
-    for name in execute("git", "ls-files", cwd=repository).splitlines():
-        if re.match(r"Snakefile|config/|envs/|profiles/|workflow/(?!identity_effects)", name):
-            assert os.access(carried / name, os.X_OK if name.endswith(".sh") else os.R_OK), name
+    execute(python, "-m", "pip", "uninstall", "--yes", "identity-effects", cwd=tmp_path)
+    execute(python, "-m", "pip", "install", source(repository), cwd=tmp_path)
+    assert_installed_whole(repository, environment)
     shutil.rmtree(repository)
     before = installed_files(environment)
 
-    folder.mkdir()
-    targets = os.environ.get("QUICK_TARGETS", "").split()
-    execute(command, "reproduce", "--quick", *targets, cwd=folder)
-    assert list(folder.glob("results/quick/figures/*.pdf"))
+    (folder := tmp_path / "empty").mkdir()
+    is_finished = False
+    if source is wheel_from_sdist:  # once will do, as both sources install the same bytes
+        targets = os.environ.get("QUICK_TARGETS", "").split()
+        execute(command, "reproduce", "--quick", *targets, cwd=folder)
+        assert list(folder.glob("results/quick/figures/*.pdf"))
+        is_finished = not targets
     rest = execute(command, "reproduce", "--quick", "--dry-run", cwd=folder)
-    assert bool(jobs(rest)) == bool(targets)
+    assert bool(jobs(rest)) != is_finished
 
     write_study(folder)
     execute(command, "run", "study.yaml", "--output", "out", cwd=folder)
