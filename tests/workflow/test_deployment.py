@@ -91,11 +91,10 @@ def test_the_conda_environment_has_all_that_a_job_imports():
         exclude_type_checking_imports=True,
         cache_dir=None,
     )
-    imported = {
-        name.partition(".")[0]
-        for folder in found_by_name
-        for name in graph.find_upstream_modules(f"identity_effects.{folder}", as_package=True)
-    }
+    modules = graph.find_upstream_modules("identity_effects.engine.launch")
+    for folder in found_by_name:
+        modules |= graph.find_upstream_modules(f"identity_effects.{folder}", as_package=True)
+    imported = {name.partition(".")[0] for name in modules}
     distributions = metadata.packages_distributions()
     third_party = imported - {*sys.stdlib_module_names, "identity_effects"}
     needed = {distributions[name][0].lower().replace("_", "-") for name in third_party}
