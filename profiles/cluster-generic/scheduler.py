@@ -10,7 +10,7 @@ from pathlib import Path
 
 ANSWER_SECONDS = 60
 # SGE's names for memory, in the order of preference. The last two limit the address space, of which
-# TensorFlow maps this much more than it uses.
+# TensorFlow maps far more than it uses: 1,300 MB more on two threads.
 SGE_MEMORY = ("m_mem_free", "mem_free", "virtual_free", "h_rss", "h_vmem", "s_vmem")
 UNUSED_ADDRESS_SPACE_MB = 4000
 
