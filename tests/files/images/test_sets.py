@@ -152,3 +152,18 @@ def test_the_size_limit(tmp_path, monkeypatch):
     for source in (write_npz(tmp_path), write_idx(tmp_path)):
         with pytest.raises(InputError, match="the limit is"):
             read_images(source)
+
+
+@pytest.mark.parametrize(("suffix", "save"), [("npz", np.savez_compressed), ("npy", np.save)])
+def test_a_set_split_over_four_files(tmp_path, suffix, save):
+    names = [f"k49-{s}-{c}.{suffix}" for s in ("train", "test") for c in ("imgs", "labels")]
+    for name, part in zip(names, PARTS, strict=True):
+        save(tmp_path / name, part)
+    assert_clean(read_images(tmp_path))
+    assert source_files(tmp_path) == [tmp_path / name for name in names]
+    assert source_files(write_idx(tmp_path)) == [tmp_path / name for name in MNIST]
+
+
+def test_a_folder_with_one_npz_file_points_to_it(tmp_path):
+    with pytest.raises(InputError, match=r"Name .*set\.npz itself"):
+        read_images(write_npz(tmp_path).parent)

@@ -1,11 +1,14 @@
 """A cell's first data set, made before any job runs, so that faults in the data show at once."""
 
+import sys
+from contextlib import redirect_stderr
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from identity_effects.cnn.limits import check_size
 from identity_effects.cnn.recipe import Recipe, select
 from identity_effects.config.cells import Cell
 from identity_effects.config.model import Settings
@@ -15,9 +18,11 @@ from identity_effects.foundation import registry
 from identity_effects.tasks.common.dataset import Codes, Dataset
 from identity_effects.tasks.common.datasets_by_trial import make_datasets
 
+_MNIST_SHAPE = (28, 28, 1)
+
 
 def first_dataset(cell: Cell, settings: Settings) -> Dataset | None:
-    """None if the CNN must be trained first."""
+    """None if the CNN must be trained first. What an encoding read from a file is printed."""
     if getattr(cell.encoding, "kind", None) != "cnn":
         return _first(cell.task, cell.encoding, settings.seed)
     try_images(cell, settings)
@@ -25,8 +30,11 @@ def first_dataset(cell: Cell, settings: Settings) -> Dataset | None:
 
 
 def try_images(cell: Cell, settings: Settings) -> None:
-    """Check that a user's images have the classes, and enough of each, that the task asks for."""
-    if getattr(cell.encoding, "kind", None) != "cnn" or not cell.task.images:
+    """Check that the CNN takes the images, and that the task finds enough of each class."""
+    if getattr(cell.encoding, "kind", None) != "cnn":
+        return
+    if not cell.task.images:
+        check_size(_MNIST_SHAPE, settings.cnn.batch_size, "MNIST")
         return
     train_labels, test_labels = _labels(cell.task.images, settings.cnn)
     labels = train_labels if cell.task.scenario == "deja-vu" else test_labels
@@ -39,10 +47,12 @@ def try_images(cell: Cell, settings: Settings) -> None:
 
 @cache
 def _first(task: Any, encoding: Any, seed: int) -> Dataset:
-    return dict(make_datasets(task, encoding, seed, [0]))[0]
+    with redirect_stderr(sys.stdout):  # here the note is part of the answer
+        return dict(make_datasets(task, encoding, seed, [0]))[0]
 
 
 @cache
 def _labels(path: Path, recipe: Recipe) -> tuple[np.ndarray, np.ndarray]:
     images = select(read_images(path), recipe)
+    check_size(images.train_images.shape[1:], recipe.batch_size, str(path))
     return images.train_labels, images.test_labels

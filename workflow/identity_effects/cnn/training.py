@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import tensorflow as tf
 
+from identity_effects.cnn.limits import check_size
 from identity_effects.cnn.model import Model, initial_state, loss_and_accuracy
 from identity_effects.cnn.recipe import Recipe, select
 from identity_effects.errors import DamagedFileError, InputError
@@ -23,12 +24,6 @@ from identity_effects.foundation.randomness import stream
 
 KIND = "cnn snapshot"
 METRICS = ("train_loss", "train_accuracy", "test_loss", "test_accuracy")
-MIN_SIDE = 6  # two 3×3 convolutions and a 2×2 pool leave one pixel
-# Together these keep a job under 2 GB: the dense layer grows with the image, and the values kept
-# for the backward pass with the batch.
-MAX_PIXELS = 64 * 64
-MAX_CHANNELS = 4
-MAX_BATCH_PIXELS = 128 * MAX_PIXELS
 
 
 def train(
@@ -53,7 +48,7 @@ def train(
     classes = _classes(images, withheld, label)
     images = select(images, recipe)
     shape = images.train_images.shape[1:]
-    _check_size(shape, recipe.batch_size, label)
+    check_size(shape, recipe.batch_size, label)
     train_set = _examples(images.train_images, images.train_labels, classes, label, "train")
     test_images, test_targets = _examples(
         images.test_images, images.test_labels, classes, label, "test"
@@ -142,25 +137,6 @@ def _examples(
             f"Raise {split}_images, or withhold fewer classes."
         )
     return (images, targets) if kept.all() else (images[kept], targets[kept])
-
-
-def _check_size(shape: tuple[int, ...], batch_size: int, label: str) -> None:
-    height, width, channels = shape
-    if min(height, width) < MIN_SIDE or height * width > MAX_PIXELS:
-        raise InputError(
-            f"{label}: the images are {height}×{width}, and the CNN takes sides of at least "
-            f"{MIN_SIDE} and at most {MAX_PIXELS:,} pixels in all. Resize them."
-        )
-    if channels > MAX_CHANNELS:
-        raise InputError(
-            f"{label}: the images have {channels} channels, and the CNN takes up to "
-            f"{MAX_CHANNELS}. Give them as (images, height, width, channels), with fewer."
-        )
-    if batch_size > (largest := MAX_BATCH_PIXELS // (height * width)):
-        raise InputError(
-            f"{label}: {batch_size} images of {height}×{width} are too many for one batch. "
-            f"Set the CNN's batch_size to {largest} or less."
-        )
 
 
 def _resume(

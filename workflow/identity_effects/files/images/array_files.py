@@ -1,4 +1,4 @@
-"""Arrays from IDX and NPZ files. Sizes are checked from the headers, before any data is read."""
+"""Arrays from IDX, NPY and NPZ files. Sizes are checked before any data is read."""
 
 import gzip
 import math
@@ -6,6 +6,7 @@ import struct
 import zipfile
 import zlib
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 
@@ -16,6 +17,19 @@ MAX_ARRAY_BYTES = 2**30
 _IDX_TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 _GZIP_MAGIC = b"\x1f\x8b"
 _DAMAGE = (EOFError, gzip.BadGzipFile, struct.error, zipfile.BadZipFile, zlib.error)
+
+
+def read_array(path: Path) -> np.ndarray:
+    """From a file that holds just one."""
+    if path.suffix.lower() == ".npz":
+        if len(names := npz_names(path)) != 1:
+            raise InputError(f"{path} has {len(names)} arrays. Save one in each of the four files.")
+        return read_npz(path, names[0])
+    if path.suffix.lower() == ".npy":
+        _check_size(str(path), path.stat().st_size)
+        with path.open("rb") as handle:
+            return _read_npy(handle, path, "its array")
+    return read_idx(path)
 
 
 def read_idx(path: Path) -> np.ndarray:
@@ -55,14 +69,21 @@ def read_npz(path: Path, name: str) -> np.ndarray:
         _check_size(f"{path}, array {name},", member.file_size)
         try:
             with archive.open(member) as handle:
-                return np.lib.format.read_array(handle, allow_pickle=False)
-        except (*_DAMAGE, MemoryError) as error:
+                return _read_npy(handle, path, f"array {name}")
+        except _DAMAGE as error:
             raise _damaged(path, f"array {name}: {error}") from error
-        except ValueError as error:
-            raise InputError(
-                f"{path}, array {name}, is damaged or holds Python objects. "
-                "Save it as an array of numbers or of str."
-            ) from error
+
+
+def _read_npy(handle: IO[bytes], path: Path, name: str) -> np.ndarray:
+    try:
+        return np.lib.format.read_array(handle, allow_pickle=False)
+    except MemoryError as error:
+        raise _damaged(path, f"{name}: {error}") from error
+    except ValueError as error:
+        raise InputError(
+            f"{path}, {name}, is damaged or holds Python objects. "
+            "Save it as an array of numbers or of str."
+        ) from error
 
 
 def _check_size(place: str, size: int) -> None:

@@ -1,4 +1,4 @@
-"""Labelled image sets, from a folder of IDX files or from one NPZ file."""
+"""Labelled image sets, from one NPZ file or from a folder of four IDX, NPZ or NPY files."""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from identity_effects.errors import InputError
-from identity_effects.files.images.array_files import npz_names, read_idx, read_npz
+from identity_effects.files.images.array_files import npz_names, read_array, read_npz
 
 _USUAL_CHANNELS = 4  # grey, RGB or RGBA
 
@@ -42,21 +42,24 @@ def source_files(path: Path) -> list[Path]:
     if path.is_file():
         return [path]
     if not path.is_dir():
-        raise InputError(f"{path} does not exist. Name a folder of IDX files or an NPZ file.")
+        raise InputError(f"{path} does not exist. Name an NPZ file, or a folder of four files.")
     # Where a file lies there both zipped and unzipped, the zipped one sorts last and is taken.
     files = {
-        file.name.removesuffix(".gz"): file
-        for file in sorted(path.iterdir())
-        if file.is_file() and re.fullmatch(r"[^.].*(idx\d?|ubyte)(\.gz)?", file.name.lower())
+        file.name.removesuffix(".gz"): file for file in sorted(path.iterdir()) if file.is_file()
     }
-    return [files[_find(path, files, part, usual[1])] for part, usual in _PARTS.items()]
+    names = [name for name in files if re.fullmatch(r"[^.].*(idx\d?|ubyte)(\.gz)?", name.lower())]
+    # Kuzushiji-MNIST comes in both forms, and people keep both.
+    names = names or [name for name in files if re.fullmatch(r"[^.].*\.np[yz]", name.lower())]
+    if len(names) == 1 and names[0].lower().endswith(".npz"):
+        raise InputError(f"{path} is a folder with one NPZ file. Name {files[names[0]]} itself.")
+    return [files[_find(path, names, part, usual[1])] for part, usual in _PARTS.items()]
 
 
 def read_images(path: Path) -> ImageSet:
     """Each of the four arrays may take up to `array_files.MAX_ARRAY_BYTES`."""
     files = source_files(path)
     if path.is_dir():
-        places, arrays = [str(file) for file in files], [read_idx(file) for file in files]
+        places, arrays = [str(file) for file in files], [read_array(file) for file in files]
     else:
         held = npz_names(path)
         names = [_find(path, held, part, usual[0]) for part, usual in _PARTS.items()]
