@@ -1,15 +1,23 @@
 import zipfile
 
 import h5py
+import ml_dtypes
 import numpy as np
+import pandas as pd
 import pytest
+from safetensors.numpy import save_file
 
 from identity_effects.errors import DamagedFileError, InputError
 from identity_effects.files import storage
-from identity_effects.files.vectors.reader import read_codes
+from identity_effects.files.vectors import matrices, reader
+from identity_effects.files.vectors.options import FileOptions
 
 SYMBOLS = ["NA", "007", "é", ","]
 EYE = np.eye(4)
+
+
+def read_codes(path, symbols=None, **options):
+    return reader.read_codes(path, symbols, FileOptions(**options))[0]
 
 
 def save_ours(path):
@@ -22,9 +30,21 @@ def save_plain_hdf5(path, symbols=SYMBOLS):
         file["symbols"] = symbols
 
 
+def save_workbook(path):
+    with path.open("wb") as handle:
+        pd.DataFrame(EYE, SYMBOLS).to_excel(handle, startrow=2, startcol=1)
+
+
 WRITERS = {
     "npz": lambda path: np.savez(path, vectors=EYE.astype(int), symbols=SYMBOLS),
     "npz per symbol": lambda path: np.savez(path, **dict(zip(SYMBOLS, EYE, strict=True))),
+    "other names": lambda path: np.savez_compressed(path, emb=EYE, n=[9, 5, 2, 1], vocab=SYMBOLS),
+    "no names": lambda path: np.savez(path, SYMBOLS, EYE),
+    "parquet": lambda path: pd.DataFrame(EYE, SYMBOLS).rename(columns=str).to_parquet(path),
+    "parquet of lists": lambda path: pd.DataFrame(
+        {"vector": list(EYE.astype("float32")), "count": [9, 5, 2, 1], "text": SYMBOLS}
+    ).to_parquet(path),
+    "workbook": save_workbook,
     "our hdf5": save_ours,
     "plain hdf5": save_plain_hdf5,
     "fixed-width strings": lambda path: save_plain_hdf5(path, np.char.encode(SYMBOLS)),
@@ -70,13 +90,14 @@ def test_exemplars_and_numeric_labels(path):
 @pytest.mark.parametrize(
     ("arrays", "message"),
     [
-        ({"vectors": EYE, "words": SYMBOLS}, "no array 'symbols'"),
+        ({"vectors": EYE, "words": SYMBOLS, "tags": SYMBOLS}, "Set symbols_array to one of 'w"),
+        ({"a": EYE, "b": EYE, "words": SYMBOLS}, r"Set array to one of 'a' \(4, 4\), 'b'"),
         ({"vectors": EYE, "symbols": SYMBOLS[:3]}, "one symbol per row"),
         ({"vectors": EYE[0], "symbols": SYMBOLS}, r"shape \(4,\)"),
         ({"vectors": EYE, "symbols": np.array(SYMBOLS, dtype=object)}, "Python objects"),
         ({"a": [1, 0], "b": [np.nan, 1]}, r"'b' \(row 1, counted from 0\) holds NaN"),
         ({"a": [1, 0], "b": [0, 1, 0]}, "'b' has dimension 3, and 'a' has 2"),
-        ({"arr_0": EYE}, "no names"),
+        ({"arr_0": EYE}, "no symbols for its 4 rows. Set symbols_file"),
     ],
 )
 def test_faults_are_reported_with_their_cause(path, arrays, message):
@@ -85,8 +106,67 @@ def test_faults_are_reported_with_their_cause(path, arrays, message):
         read_codes(path)
 
 
-def test_a_workbook_is_told_from_an_npz_file(path):
+def test_another_zip_archive_is_refused(path):
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("xl/workbook.xml", "")
     with pytest.raises(InputError, match="save the sheet as CSV"):
         read_codes(path)
+
+
+MATRIX = np.arange(60).reshape(20, 3)[:, ::-1] / 4  # exact even in bfloat16
+WORDS = [f"w{row}" for row in range(20)]
+
+
+def save_grouped_hdf5(path):
+    with h5py.File(path, "w") as file:
+        file["model/embedding"], file["model/head"] = MATRIX, EYE
+
+
+BARE = {
+    "bare.npy": lambda path: np.save(path, MATRIX.astype(">f4")),
+    "by_columns.npy": lambda path: np.save(path, np.asfortranarray(MATRIX)),
+    "bare.npz": lambda path: np.savez_compressed(path, MATRIX),
+    "bare.h5": save_grouped_hdf5,
+    "bare.tsv": lambda path: np.savetxt(path, MATRIX, delimiter="\t"),
+    "bare.parquet": lambda path: pd.DataFrame({"vector": list(MATRIX)}).to_parquet(path),
+    "bare.safetensors": lambda path: save_file(
+        {"wte": MATRIX.astype(ml_dtypes.bfloat16, order="C"), "wpe": EYE}, path
+    ),
+}
+
+
+@pytest.mark.parametrize("name", BARE)
+def test_a_bare_matrix_takes_its_symbols_from_a_file(tmp_path, name, monkeypatch):
+    monkeypatch.setattr(matrices, "_BLOCK_BYTES", 100)
+    path, vocabulary = tmp_path / name, tmp_path / "vocab.txt"
+    BARE[name](path)
+    vocabulary.write_text("\r\n".join(WORDS).replace("w5", " ") + "\n\n", encoding="utf-16")
+    codes = read_codes(path, ["w19", "w0", "w6", "w7"], symbols_file=vocabulary)
+    assert codes.symbols.tolist() == ["w0", "w6", "w7", "w19"]
+    np.testing.assert_array_equal(codes.vectors, MATRIX[[0, 6, 7, 19]], strict=True)
+    listed = reader.read_symbols(path, FileOptions(symbols_file=vocabulary))
+    assert listed == WORDS[:5] + WORDS[6:]
+    with pytest.raises(InputError, match=r"symbols_file|Set array"):
+        read_codes(path)
+    vocabulary.write_text("\n".join(["word", *WORDS]))
+    with pytest.raises(InputError, match=r"21 lines, and .* 20 rows|Set array"):
+        read_codes(path, symbols_file=vocabulary)
+
+
+def test_arrays_are_chosen_by_name_and_the_others_are_mentioned(path):
+    np.savez(path, raw=EYE, scaled=2 * EYE, words=SYMBOLS, tags=list("nnvv"))
+    codes, note = reader.read_codes(path, ["v"], FileOptions(array="scaled", symbols_array="tags"))
+    np.testing.assert_array_equal(codes.vectors, 2 * EYE[2:])
+    assert "Left out: arrays 'raw', 'words'" in note
+
+
+def test_features_with_numbered_labels_are_not_two_symbols(path):
+    np.savez(path, X=MATRIX, y=np.arange(20) % 10)
+    np.testing.assert_array_equal(read_codes(path, ["3"]).vectors, MATRIX[[3, 13]])
+
+
+def test_a_changed_number_in_a_row_that_is_read_breaks_an_npz_checksum(path):
+    np.savez(path, vectors=EYE, symbols=SYMBOLS)
+    path.write_bytes(path.read_bytes().replace(EYE.tobytes(), (2 * EYE).tobytes()))
+    with pytest.raises(InputError, match="damaged npz"):
+        read_codes(path, ["NA"])

@@ -3,7 +3,7 @@ import pytest
 
 from identity_effects.encodings.file import Settings, encoder, label
 from identity_effects.errors import InputError
-from identity_effects.files.vectors.options import MAX_TEXT_BYTES
+from identity_effects.files.vectors.formats import MAX_BYTES
 
 RNG = np.random.default_rng(0)
 TALL, WIDE = RNG.normal(3, 1, (30, 4)), RNG.normal(3, 1, (5, 12))
@@ -75,7 +75,7 @@ def test_a_missing_or_huge_file_is_refused_with_the_settings(tmp_path):
     with pytest.raises(ValueError, match="is not a file"):
         Settings(file=tmp_path)
     with path.open("wb") as handle:
-        handle.truncate(MAX_TEXT_BYTES + 1)  # sparse, so it takes no space
+        handle.truncate(MAX_BYTES + 1)  # sparse, so it takes no space
     with pytest.raises(ValueError, match="more than 8 GB"):
         Settings(file=path)
     path.unlink()

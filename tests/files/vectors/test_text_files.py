@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from identity_effects.errors import InputError
-from identity_effects.files.vectors import lines, selection
-from identity_effects.files.vectors.options import TextOptions
+from identity_effects.files.vectors import formats, selection
+from identity_effects.files.vectors.options import FileOptions
 from identity_effects.files.vectors.reader import read_codes
 
 SYMBOLS = ["#", "NA", "null", "007", "é", ",", '"', ";", "nan", "=1+1", "word", "Z"]
@@ -72,7 +72,7 @@ def read(tmp_path):
     def read(content, symbols=None, **options):
         path = tmp_path / "letters.csv"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_codes(path, symbols, TextOptions(**options))
+        return read_codes(path, symbols, FileOptions(**options))[0]
 
     return read
 
@@ -105,7 +105,7 @@ def test_what_pandas_writes_is_read_back_exactly(
     vectors = np.random.default_rng(dimension).normal(size=(len(symbols), dimension))
     path = tmp_path_factory.mktemp("table") / "table.csv"
     pd.DataFrame(vectors, index=symbols).to_csv(path, sep=marks[0], decimal=marks[1], header=header)
-    codes = read_codes(path)
+    codes, _ = read_codes(path)
     assert codes.symbols.tolist() == symbols
     np.testing.assert_array_equal(codes.vectors, vectors)
 
@@ -149,10 +149,10 @@ def test_unusual_files_and_options(read, content, options, expected):
     assert as_dict(read(content, **options)) == expected
 
 
-def npy_bytes():
+def gzipped_npy():
     buffer = io.BytesIO()
     np.save(buffer, np.eye(3))
-    return buffer.getvalue()
+    return gzip.compress(buffer.getvalue())
 
 
 @pytest.mark.parametrize(
@@ -181,10 +181,11 @@ def npy_bytes():
         ("", "no rows"),
         ("symbol,x,y\n", "no row of numbers"),
         (",0,1\n", "no row of numbers"),
-        (npy_bytes(), "binary data"),
+        (gzipped_npy(), "binary data"),
         (gzip.compress(GLOVE.encode())[:-12], "cut short"),
         (CSV.encode("utf-16")[:-1], "is not utf-16"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "bytes",
 )
 def test_faults_are_reported_with_their_line_and_cause(read, content, message):
     with pytest.raises(InputError, match=rf"letters\.csv.*{message}"):
@@ -195,7 +196,7 @@ def test_an_unknown_column_or_encoding_is_refused(read):
     with pytest.raises(InputError, match="no column 'words'"):
         read(NAMED.to_csv(), symbol_column="words")
     with pytest.raises(ValueError, match="no text encoding"):
-        TextOptions(text_encoding="ansi-ish")
+        FileOptions(text_encoding="ansi-ish")
 
 
 def test_a_missing_symbol_is_named_with_its_near_matches(read):
@@ -217,6 +218,6 @@ def test_limits_hold_for_kept_numbers_and_for_unpacked_text(read, monkeypatch):
     assert len(read(CSV, ["Z", "NA"]).symbols) == 2
     with pytest.raises(InputError, match="more than 24 numbers"):
         read(CSV)
-    monkeypatch.setattr(lines, "MAX_TEXT_BYTES", 300)
+    monkeypatch.setattr(formats, "MAX_BYTES", 300)
     with pytest.raises(InputError, match="the limit for its format"):
         read(FORMS["gzip"], ["Z"])

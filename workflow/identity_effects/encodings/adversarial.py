@@ -1,6 +1,6 @@
 """Another encoding, with the last two symbols replaced by the adversarial vectors α and β."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any, ClassVar, Literal, Self
@@ -10,14 +10,14 @@ from pydantic import Field, model_validator
 
 from identity_effects.encodings import distributed, haar, one_hot
 from identity_effects.encodings import file as from_file
-from identity_effects.foundation.settings_group import SettingsGroup
+from identity_effects.files.vectors.options import FileOptions
 from identity_effects.tasks.common.dataset import Codes
 from identity_effects.theory.adversarial import free_pair
 
 _GENERATED = {"one-hot": one_hot, "haar": haar, "distributed": distributed}
 
 
-class Settings(SettingsGroup):
+class Settings(FileOptions):
     """The last two symbols are those that a task holds out by default."""
 
     replaces_last: ClassVar[int] = 2
@@ -33,6 +33,8 @@ class Settings(SettingsGroup):
     def _base_is_valid(self) -> Self:
         if self.file and self.dimension:
             raise ValueError("a file sets the length of its vectors. Remove `dimension`.")
+        if not self.file and (idle := list(_file_options(self))):
+            raise ValueError(f"`{idle[0]}` has no effect without a `file`. Remove it.")
         _base(self)
         return self
 
@@ -43,6 +45,12 @@ class Settings(SettingsGroup):
 def label(settings: Settings) -> str:
     module, base = _base(settings)
     return f"adversarial {module.label(base)}"
+
+
+def describe(settings: Mapping[str, Any]) -> str:
+    base = from_file.describe(settings) if settings["file"] else f"{settings['base']} codes"
+    size = f" of dimension {settings['dimension']}" if settings["dimension"] else ""
+    return f"{base}{size}, with adversarial vectors for the last two symbols"
 
 
 def encoder(settings: Settings, symbols: Sequence[str]) -> Callable[[np.random.Generator], Codes]:
@@ -62,6 +70,10 @@ def encoder(settings: Settings, symbols: Sequence[str]) -> Callable[[np.random.G
 
 def _base(settings: Settings) -> tuple[ModuleType, Any]:
     if settings.file:
-        return from_file, from_file.Settings(file=settings.file)
+        return from_file, from_file.Settings(file=settings.file, **_file_options(settings))
     module = _GENERATED[settings.base]
     return module, module.Settings(dimension=settings.dimension)
+
+
+def _file_options(settings: Settings) -> dict[str, Any]:
+    return settings.model_dump(include=set(FileOptions.model_fields), exclude_defaults=True)

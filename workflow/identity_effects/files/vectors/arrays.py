@@ -1,120 +1,137 @@
-"""Vectors from NPZ and HDF5 files."""
+"""Vectors from files of arrays: a matrix and its symbols, or one array per symbol."""
 
-import zipfile
-import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from identity_effects.errors import InputError
-from identity_effects.files import storage
-from identity_effects.files.vectors.options import MAX_ARRAY_BYTES, check_bytes
-from identity_effects.files.vectors.selection import Selection
-from identity_effects.tasks.common.dataset import Codes
+from identity_effects.files.vectors.formats import format_of
+from identity_effects.files.vectors.lines import read_symbols_file
+from identity_effects.files.vectors.matrices import Array, Arrays, open_arrays
+from identity_effects.files.vectors.options import FileOptions
+from identity_effects.files.vectors.selection import Selection, listing
+from identity_effects.files.vectors.table import check_symbol_count
 
-_NAMES = ("vectors", "symbols")
+_INSPECTED_ARRAYS = 20
 
 
-def read_npz(path: Path, selection: Selection) -> Codes:
-    """Either the arrays `vectors` and `symbols`, or one array per symbol."""
-    arrays = _load_npz(path)
-    if all(name in arrays for name in _NAMES) or ("vectors" in arrays and len(arrays) <= 2):
-        return _select(path, arrays, selection)
-    if "arr_0" in arrays:
+def read_arrays(selection: Selection, options: FileOptions) -> np.ndarray:
+    path = selection.path
+    with open_arrays(path) as arrays:
+        if format_of(path) == "npz" and _has_one_per_symbol(arrays, options):
+            vectors = _read_one_per_symbol(arrays, selection)
+            rows = list(range(len(vectors)))
+        else:
+            vectors, rows = _read_matrix(arrays, selection, options)
+    if len(unusable := np.flatnonzero(~np.isfinite(vectors).all(axis=1))):
         raise InputError(
-            f"{path}: its arrays have no names. Save it with np.savez(file, vectors=…, symbols=…)."
+            f"{path}: the vector of {selection.kept[unusable[0]]!r} (row {rows[unusable[0]]}, "
+            "counted from 0) holds NaN or infinity. Put numbers there, or remove the row."
         )
-    blocks = {name: np.atleast_2d(array) for name, array in arrays.items()}
-    first = next(iter(blocks))
-    for name, block in blocks.items():
-        _check_matrix(path, name, block)
-        if block.shape[1] != blocks[first].shape[1]:
+    return vectors
+
+
+def _has_one_per_symbol(arrays: Arrays, options: FileOptions) -> bool:
+    if options.array or options.symbols_array or options.symbols_file or "arr_0" in arrays:
+        return False
+    if len(arrays) == 1 or ("vectors" in arrays and ("symbols" in arrays or len(arrays) == 2)):
+        return False
+    some = [own() for own in islice(arrays.values(), _INSPECTED_ARRAYS)]
+    lengths = {own.shape[0] for own in some if own.is_matrix}
+    dimensions = {own.shape[-1] for own in some if own.is_matrix}
+    has_labels = any(own.shape in [(n,) for n in lengths - dimensions] for own in some)
+    return not has_labels and all(own.dtype.kind in "biuf" for own in some)
+
+
+def _read_one_per_symbol(arrays: Arrays, selection: Selection) -> np.ndarray:
+    blocks: dict[str, np.ndarray] = {}
+    for name, opener in arrays.items():
+        if not selection.wants(name):
+            selection.keeps(name, 0)
+            continue
+        array = opener()
+        if len(array.shape) not in (1, 2) or not all(array.shape) or array.dtype.kind not in "biuf":
+            raise _no_matrix(selection.path, name, array)
+        first = next(iter(blocks), None)
+        if first is not None and array.shape[-1] != blocks[first].shape[1]:
             raise InputError(
-                f"{path}: array {name!r} has dimension {block.shape[1]}, and {first!r} has "
-                f"{blocks[first].shape[1]}. Give every symbol the same dimension."
+                f"{selection.path}: array {name!r} has dimension {array.shape[-1]}, and {first!r} "
+                f"has {blocks[first].shape[1]}. Give every symbol the same dimension."
             )
-    symbols = np.repeat(list(blocks), [len(block) for block in blocks.values()])
-    vectors = np.concatenate(list(blocks.values()))
-    return _select(path, {"vectors": vectors, "symbols": symbols}, selection)
+        for _ in range(array.shape[0] if array.is_matrix else 1):
+            selection.keeps(name, array.shape[-1])
+        blocks[name] = np.atleast_2d(array.take(range(array.shape[0])))
+    return np.concatenate([*blocks.values()] or [np.empty((0, 0))])
 
 
-def read_hdf5(path: Path, selection: Selection) -> Codes:
-    """The datasets `vectors` and `symbols`, from our sealed files or from anyone's plain ones."""
-    import h5py
-
-    with path.open("rb") as handle:
-        if handle.read(len(storage.SEAL_PREFIX)) == storage.SEAL_PREFIX:
-            return _select(path, storage.load(path, "encodings").arrays, selection)
-    try:
-        with h5py.File(path, "r", locking=False) as file:
-            found = {
-                name: file[name] for name in _NAMES if isinstance(file.get(name), h5py.Dataset)
-            }
-            check_bytes(path, sum(node.nbytes for node in found.values()), MAX_ARRAY_BYTES)
-            arrays = {name: np.asarray(node[()]) for name, node in found.items()}
-    except OSError as error:
-        raise InputError(f"{path} is a damaged HDF5 file ({error}). Save it again.") from None
-    return _select(path, arrays, selection)
-
-
-def _load_npz(path: Path) -> dict[str, np.ndarray]:
-    arrays = {}
-    try:
-        with zipfile.ZipFile(path) as archive:
-            members = archive.infolist()
-            if not members or not all(member.filename.endswith(".npy") for member in members):
-                raise InputError(
-                    f"{path} is a zip archive or a workbook, not an NPZ file. "
-                    "Unpack it, or save the sheet as CSV."
-                )
-            check_bytes(path, sum(member.file_size for member in members), MAX_ARRAY_BYTES)
-            for member in members:
-                name = member.filename.removesuffix(".npy")
-                try:
-                    with archive.open(member) as handle:
-                        arrays[name] = np.lib.format.read_array(handle, allow_pickle=False)
-                except ValueError:
-                    raise InputError(
-                        f"{path}: array {name!r} holds Python objects, which are unsafe to load, "
-                        "or is damaged. Save it again after .astype(str) or .astype(float)."
-                    ) from None
-    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-        raise InputError(f"{path} is a damaged NPZ file ({error}). Save it again.") from None
-    return arrays
+def _read_matrix(
+    arrays: Arrays, selection: Selection, options: FileOptions
+) -> tuple[np.ndarray, list[int]]:
+    path, found = selection.path, {name: opener() for name, opener in arrays.items()}
+    listed = options.symbols_file and read_symbols_file(options.symbols_file, options.text_encoding)
+    matrices = [name for name, own in found.items() if own.is_matrix]
+    fitting = [name for name in matrices if listed and found[name].shape[0] == len(listed)]
+    name = _choose(path, found, "array", options.array, "vectors", fitting or matrices or [*found])
+    if not (matrix := found.pop(name)).is_matrix:
+        raise _no_matrix(path, name, matrix)
+    if listed is None:
+        symbols = _symbols(path, found, matrix.shape[0], options)
+    else:
+        check_symbol_count(selection, options, len(listed or []), matrix.shape[0])
+        symbols = iter(listed or [])
+    for other in found:
+        selection.leave_out("array", repr(other), f"the vectors are {name!r}")
+    rows = []
+    for row, symbol in enumerate(symbols):
+        if not symbol:
+            selection.leave_out("row", row, "no symbol; counted from 0")
+        elif selection.keeps(symbol, matrix.shape[1]):
+            rows.append(row)
+    return matrix.take(rows), rows
 
 
-def _select(path: Path, arrays: Mapping[str, np.ndarray], selection: Selection) -> Codes:
-    for name in _NAMES:
-        if name not in arrays:
-            raise InputError(
-                f"{path} has no array {name!r}. Save `vectors` (rows × dimension) and `symbols`."
-            )
-    vectors, symbols = arrays["vectors"], arrays["symbols"]
-    _check_matrix(path, "vectors", vectors)
-    if symbols.shape != vectors.shape[:1]:
+def _symbols(path: Path, found: dict[str, Array], rows: int, options: FileOptions) -> Iterator[str]:
+    """Takes their array out of `found`."""
+    lists = [name for name, own in found.items() if len(own.shape) == 1]
+    texts = [name for name in lists if found[name].dtype.kind in "SUO"]
+    fitting = [name for name in texts or lists if found[name].shape == (rows,)]
+    if not (fitting or texts or options.symbols_array or "symbols" in found):
         raise InputError(
-            f"{path}: `symbols` has shape {symbols.shape}, and `vectors` has {len(vectors)} rows. "
+            f"{path} has a matrix, and no symbols for its {rows:,} rows. "
+            "Set symbols_file to a file that lists them, one a line."
+        )
+    name = _choose(path, found, "symbols_array", options.symbols_array, "symbols", fitting or texts)
+    if (array := found.pop(name)).shape != (rows,):
+        raise InputError(
+            f"{path}: array {name!r} has shape {array.shape}, and the vectors have {rows:,} rows. "
             "Give one symbol per row."
         )
-    names = [_as_text(symbol) for symbol in symbols.tolist()]
-    rows = [row for row, name in enumerate(names) if selection.keeps(name, vectors.shape[1])]
-    codes = selection.codes(vectors[rows])
-    if len(unusable := np.flatnonzero(~np.isfinite(codes.vectors).all(axis=1))):
-        row = rows[unusable[0]]
-        raise InputError(
-            f"{path}: the vector of {names[row]!r} (row {row}, counted from 0) holds NaN or "
-            "infinity. Put numbers there, or remove the row."
-        )
-    return codes
+    return (_as_text(own) for block in array.blocks(range(rows)) for own in block.tolist())
 
 
-def _check_matrix(path: Path, name: str, array: np.ndarray) -> None:
-    if array.ndim != 2 or not array.size or array.dtype.kind not in "biuf":
-        raise InputError(
-            f"{path}: array {name!r} has shape {array.shape} and type {array.dtype}. "
-            "Save real numbers, one vector per row, with the symbols in an array `symbols`."
-        )
+def _choose(
+    path: Path, found: dict[str, Array], option: str, asked: str | None, usual: str, fit: list[str]
+) -> str:
+    if (asked or usual) in found:
+        return asked or usual
+    if asked is None and len(fit) == 1:
+        return fit[0]
+    problem = f"there is no array {asked!r}" if asked else f"several arrays could be the {usual}"
+    choices = listing((f"{name!r} {found[name].shape}" for name in fit), 10)
+    raise InputError(
+        f"{path}: {problem}. Set {option} to one of {choices}."
+        if fit
+        else f"{path} has no {usual}. Save `vectors` (rows × dimension) and `symbols`."
+    )
+
+
+def _no_matrix(path: Path, name: str, array: Array) -> InputError:
+    return InputError(
+        f"{path}: array {name!r} has shape {array.shape} and type {array.dtype}. "
+        "Save real numbers, one vector per row, with the symbols in an array `symbols`."
+    )
 
 
 def _as_text(symbol: object) -> str:

@@ -1,4 +1,4 @@
-"""What a user can say about a file of vectors, and the limits on its size."""
+"""What a user can say about a file of vectors."""
 
 import io
 from pathlib import Path
@@ -6,21 +6,15 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
-from identity_effects.errors import InputError
+from identity_effects.files.vectors.formats import check_size
 from identity_effects.foundation.settings_group import SettingsGroup
-
-MAX_TEXT_BYTES = 8 * 10**9
-MAX_ARRAY_BYTES = 2 * 10**9
-"""Lower, because NPZ and HDF5 files are read whole."""
-MAX_NUMBERS = 25_000_000
-"""In the rows that are kept."""
 
 DELIMITERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 """In the order of trial: commas and spaces also turn up inside fields, so they come last."""
 
 
-class TextOptions(SettingsGroup):
-    """These settle an ambiguous text file. What is left out is detected."""
+class FileOptions(SettingsGroup):
+    """These settle an ambiguous file. What is left out is detected."""
 
     delimiter: Literal["tab", "semicolon", "bar", "comma", "space"] | None = None
     """What separates the fields. `space` is any run of spaces and tabs."""
@@ -34,8 +28,22 @@ class TextOptions(SettingsGroup):
     """The column of the symbols: its name, or else its number counted from 1."""
     ignore_columns: str = ""
     """Columns that are no part of the vectors: names or numbers, separated by commas."""
+    keep_columns: str = ""
+    """Columns that are part of the vectors, although they look like an index."""
+    feature_column: str | None = None
+    """For a table with one row per symbol and feature: the column that names the feature."""
+    value_column: str | None = None
+    """With `feature_column`: the column of the values, if several hold numbers."""
     text_encoding: str | None = None
-    """Needed for any but UTF-8, UTF-16, UTF-32 with a byte-order mark, and Windows-1252."""
+    """Needed for any but UTF-8, UTF-16, UTF-32 and Windows-1252."""
+    sheet: str | None = None
+    """A workbook's sheet, if several are filled."""
+    array: str | None = None
+    """The matrix in an NPZ, HDF5 or safetensors file, if several could be meant."""
+    symbols_array: str | None = None
+    """The symbols in an NPZ or HDF5 file, if several arrays could be meant."""
+    symbols_file: Path | None = None
+    """The symbols of a bare matrix, one a line, in the order of its rows."""
 
     @field_validator("text_encoding")
     @classmethod
@@ -46,33 +54,9 @@ class TextOptions(SettingsGroup):
             raise ValueError(f"{name!r} is no text encoding; name one such as cp1251") from None
         return name
 
-
-def container(path: Path) -> Literal["npz", "hdf5", "gzip", "text"]:
-    """Told from the content, since names mislead."""
-    with path.open("rb") as handle:
-        start = handle.read(4096)
-    if start.startswith(b"PK\x03\x04"):
-        return "npz"
-    if any(start.startswith(b"\x89HDF\r\n\x1a\n", offset) for offset in (0, 512, 1024, 2048)):
-        return "hdf5"
-    return "gzip" if start.startswith(b"\x1f\x8b") else "text"
-
-
-def check_size(path: Path) -> None:
-    """Refuse a file that is missing, unreadable or too large, from its first bytes alone."""
-    try:
-        if not path.is_file():
-            problem = "is not a file" if path.exists() else "does not exist"
-            raise InputError(f"{path} {problem}. Name a file of vectors.")
-        limit = MAX_ARRAY_BYTES if container(path) in ("npz", "hdf5") else MAX_TEXT_BYTES
-        check_bytes(path, path.stat().st_size, limit)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}. Name another file.") from None
-
-
-def check_bytes(path: Path, size: int, limit: int) -> None:
-    if size > limit:
-        raise InputError(
-            f"{path} holds more than {limit / 1e9:g} GB, the limit for its format. "
-            "Save the rows you need to a smaller file."
-        )
+    @field_validator("file", "symbols_file", check_fields=False)
+    @classmethod
+    def _refuse_missing_or_huge(cls, path: Path | None) -> Path | None:
+        if path:
+            check_size(path)
+        return path

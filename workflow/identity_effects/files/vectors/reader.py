@@ -3,23 +3,35 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from identity_effects.files.vectors.arrays import read_hdf5, read_npz
-from identity_effects.files.vectors.options import TextOptions, check_size, container
-from identity_effects.files.vectors.selection import Selection
-from identity_effects.files.vectors.text import read_text
+import numpy as np
+
+from identity_effects.files.vectors.arrays import read_arrays
+from identity_effects.files.vectors.formats import check_size, format_of
+from identity_effects.files.vectors.options import FileOptions
+from identity_effects.files.vectors.parquet import read_parquet
+from identity_effects.files.vectors.selection import Selection, Vocabulary
+from identity_effects.files.vectors.text import read_text, read_workbook
 from identity_effects.tasks.common.dataset import Codes
+
+_TABLES = {"text": read_text, "gzip": read_text, "workbook": read_workbook, "parquet": read_parquet}
 
 
 def read_codes(
-    path: Path, symbols: Sequence[str] | None = None, options: TextOptions | None = None
-) -> Codes:
-    """The rows of the given symbols, or all rows, in file order and as float64."""
-    check_size(path)
+    path: Path, symbols: Sequence[str] | None = None, options: FileOptions | None = None
+) -> tuple[Codes, str]:
+    """The rows of the given symbols, or all, in file order and as float64; and what was read."""
     selection = Selection(path, symbols)
-    match container(path):
-        case "npz":
-            return read_npz(path, selection)
-        case "hdf5":
-            return read_hdf5(path, selection)
-        case _:
-            return read_text(path, selection, options or TextOptions())
+    codes = selection.codes(_read(selection, options or FileOptions()))
+    return codes, selection.note(codes)
+
+
+def read_symbols(path: Path, options: FileOptions | None = None) -> list[str]:
+    """Each symbol once, in file order. No number is converted."""
+    vocabulary = Vocabulary(path)
+    _read(vocabulary, options or FileOptions())
+    return list(vocabulary.symbols)
+
+
+def _read(selection: Selection, options: FileOptions) -> np.ndarray:
+    check_size(selection.path)
+    return _TABLES.get(format_of(selection.path), read_arrays)(selection, options)

@@ -1,0 +1,173 @@
+"""The field's own tables are read, and nothing in a table is dropped or reinterpreted unseen."""
+
+import pytest
+
+from identity_effects.errors import InputError
+from identity_effects.files.vectors.options import FileOptions
+from identity_effects.files.vectors.reader import read_codes, read_symbols
+
+WORDS = ["cat", "dog", "oak", "elm"]
+PLAIN = {word: [row + 0.5, 0.25] for row, word in enumerate(WORDS)}
+LONG = (
+    '"concept","feature","count"\n"cat","big",1\n"cat","has 4 legs",2\n"dog","3",5\n"dog","big",4\n'
+)
+
+
+def table(header, row, numbers=(1, 2, 3, 4)):
+    rows = (
+        row.format(n=n, word=word, x=PLAIN[word][0]) for n, word in zip(numbers, WORDS, strict=True)
+    )
+    return "\n".join([header, *rows]) + "\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, symbols=None, **options):
+        (tmp_path / "norms.csv").write_text(text, encoding="utf-8")
+        codes, note = read_codes(tmp_path / "norms.csv", symbols, FileOptions(**options))
+        assert len(set(codes.symbols)) == len(codes.symbols)
+        return dict(zip(codes.symbols.tolist(), codes.vectors.tolist(), strict=True)), note
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "segment,voice,nasal,high\np,-,-,0\nb,+,-,0\ni,+,−,+\n",
+            {"p": [-1, -1, 0], "b": [1, -1, 0], "i": [1, -1, 1]},
+        ),
+        ("#|+|0\nb|-|+\n", {"#": [1, 0], "b": [-1, 1]}),
+        ("animal,a,b\ncat,0,1\ndog,1,0\n", {"cat": [0, 1], "dog": [1, 0]}),
+        ("Two words\n0.5 1.5 cat\n2.5 0 dog\n", {"cat": [0.5, 1.5], "dog": [2.5, 0]}),
+        ("animal,100Hz,25%\ncat,5,1\n", {"cat": [5, 1]}),
+        (",G,1\n,E,0\n", {"G": [1], "E": [0]}),
+        ("p - - +\nb + - +\n", {"p": [-1, -1, 1], "b": [1, -1, 1]}),
+        ("+,5,0\n-,4,0\n", {"+": [5, 0], "-": [4, 0]}),
+        (
+            "symbol,size,alive,furry\ncat,0.5,TRUE,true\noak,2.5,True,FALSE\n",
+            {"cat": [0.5, 1, 1], "oak": [2.5, 1, 0]},
+        ),
+        ("true,1,0\nfalse,0,1\n", {"true": [1, 0], "false": [0, 1]}),
+        (
+            "ice cream 0.5 1.5\ncat 0.25 1.5\ndog 1 2\n",
+            {"ice cream": [0.5, 1.5], "cat": [0.25, 1.5], "dog": [1, 2]},
+        ),
+        ("# f1 f2 label\n5 3 10\n4 7 11\n", {"10": [5, 3], "11": [4, 7]}),
+        ("# f1,f2,label\n5,3,10\n4,7,11\n", {"10": [5, 3], "11": [4, 7]}),
+        ("# made today\n# label,f1,f2\n1.0e+01,5,3\n1.1e+01,4,7\n", {"10": [5, 3], "11": [4, 7]}),
+        ("word,kind,use,n\n#tag,a,b,5\nx,c,d,4\n", {"#tag": [5], "x": [4]}),
+    ],
+)
+def test_tables_of_the_field(read, text, expected):
+    assert read(text)[0] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "left_out"),
+    [
+        (table("No,Word,size,age", "{n},{word},{x},0.25"), "column 1 ('No') (index)"),
+        (table("word,id,size,age", "{word},{n},{x},0.25", (7, 3, 9, 1)), "column 2 ('id') (index)"),
+        (table(",Unnamed: 0,w,a,b", "{n},{n},{word},{x},0.25"), "columns 1, 2 ('Unnamed: 0')"),
+        (table("word,a,b,source", "{word},{x},0.25,Smith 199{n}"), "column 4 ('source') (text)"),
+        (table("pos,word,a,b", "noun,{word},{x},0.25"), "column 1 ('pos') (text)"),
+        (table("word,class,a,b", "{word},noun,{x},0.25"), "column 2 ('class') (text)"),
+        (table("word,a,b,notes", "{word},{x},0.25,"), "column 4 ('notes') (empty)"),
+        (table("Norms\n\nword,a,b", "{word},{x},0.25") + "# end", "line 1 (above the table)"),
+        (table("Norms\n\nword,a,b", "{word},{x},0.25") + "# end", "3 (header); line 8 (comment)"),
+    ],
+)
+def test_what_is_left_out_is_said(read, text, left_out):
+    vectors, note = read(text)
+    assert vectors == PLAIN
+    assert "read 4 symbols × 2 ('cat', 'dog', 'oak', 'elm') from 4 rows" in note
+    assert left_out in note
+
+
+def test_remarks_do_not_displace_numbered_symbols(read):
+    assert read("digit,x,remarks\n7,0.5,fine\n8,1.5,odd\n")[0] == {"7": [0.5], "8": [1.5]}
+
+
+@pytest.mark.parametrize("mark", ["-", "?", "n.a.", "#DIV/0!", "50%"])
+@pytest.mark.parametrize("header", ["word,size,speed,age\n", ""])
+@pytest.mark.parametrize("last", ["1.5", "{0}"])
+def test_a_first_row_without_numbers_is_a_faulty_row(read, header, mark, last):
+    text = f"cat,{{0}},{{0}},{last}\ndog,1.5,2.5,0.5\noak,9.5,0.5,0.5\nelm,8.5,1.5,0.5\n"
+    with pytest.raises(InputError, match=f"line {1 + bool(header)}, column 2: .* is not a finite"):
+        read(header + text.format(mark))
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "mend"),
+    [
+        (table("X,w,a,b", "{n},{word},{x},0.25"), r"1 \('X'\) counts", {"ignore_columns": "X"}),
+        (table("", "{n},{word},{x},0.25", (7, 3, 9, 1)), "1 counts", {"ignore_columns": "1"}),
+        (table("w,a,b,k", "{word},{x},0.25,{n}"), "or in keep_columns", {"ignore_columns": "k"}),
+        (table("word,100,250", "{word},{x},0.25"), "could be column names", {"header": True}),
+        (table("w,early,late\n,ms,ms", "{word},{x},0.25"), "lines 1 and 2", {"skip_lines": 1}),
+        (table("a,b,c,d", "{word},noun,{x},0.25"), "could each hold", {"symbol_column": "a"}),
+    ],
+)
+def test_where_two_readings_are_possible_the_option_is_named(read, text, message, mend):
+    with pytest.raises(InputError, match=message) as error:
+        read(text)
+    assert next(iter(mend)) in str(error.value)
+    assert read(text, **mend)[0] == PLAIN
+
+
+def test_a_counter_can_be_kept(read):
+    assert read(table("w,rank,x", "{word},{n},{x}"), keep_columns="rank")[0]["oak"] == [3, 2.5]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (table("", "{word}\t{x},0.25,1"), "every symbol ends in a number"),
+        (table("", "{word},{x} 0.25 1"), "every symbol ends in a number"),
+        (table("", "{word} {x} 0.25") + "fig NA 1 2\n", "line 6: .*this has 4"),
+        (table("", "{word} {x} 0.25") + "fig - 1 2\n", "line 6: .*this has 4"),
+        ('word,a,b\np,+,-\nb,"+,-",+\nm,-,+\n', r"line 3, column 2: '\+,-' is not"),
+        ("word,a,b\np,0,-\nb,-,0\nm,0,0\n", "'-' is not"),
+    ],
+)
+def test_a_value_does_not_become_a_symbol_or_another_value(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+def test_long_form_is_gathered_when_asked_and_else_refused(read):
+    for options in ({}, {"symbol_column": "concept"}):
+        with pytest.raises(InputError, match=r"long form.*one row per concept.*feature_column"):
+            read(LONG, **options)
+    assert read(LONG, feature_column="feature")[0] == {"cat": [1, 2, 0], "dog": [4, 0, 5]}
+    assert read(LONG, ["dog"], feature_column="2")[0] == {"dog": [4, 0, 5]}
+    with pytest.raises(InputError, match="line 6: 'cat' has the feature 'big' again"):
+        read(LONG + "cat,big,9\n", feature_column="feature")
+
+
+def test_long_form_is_noticed_when_sorted_by_feature(read):
+    rows = "".join(f"w{n},{scale},{n % 7}.5\n" for scale in ("size", "age") for n in range(250))
+    with pytest.raises(InputError, match="long form"):
+        read("word,scale,rating\n" + rows, ["w3"])
+
+
+def test_long_form_with_several_numbers_needs_its_value_column(read):
+    text = "concept,feature,freq,rank\ncat,big,9,1\ncat,alive,7,2\ndog,big,8,1\n"
+    with pytest.raises(InputError, match="Set value_column"):
+        read(text, feature_column="feature")
+    assert read(text, feature_column="feature", value_column="freq")[0]["dog"] == [8, 0]
+
+
+@pytest.mark.parametrize("before", [2, 300])
+@pytest.mark.parametrize("odd", ["  0.5 0.5", "route 66 0.5 0.5", "a\rb 0.5", "cut"])
+def test_an_odd_row_stops_the_run_only_if_it_may_be_wanted(read, tmp_path, odd, before):
+    rows = "".join(f"w{n} {n}.5 0.25\n" for n in range(before))
+    text = f"{before + 2} 2\n{rows}{odd}\nend 1.5 2.5\n"
+    vectors, note = read(text, ["w1", "end"])
+    assert vectors == {"w1": [1.5, 0.25], "end": [1.5, 2.5]}
+    assert f" {before + 2}" in note.partition("Left out")[2]
+    assert read_symbols(tmp_path / "norms.csv") == [f"w{n}" for n in range(before)] + ["end"]
+    for wanted in (None, ["w1", odd.split()[0]]):
+        with pytest.raises(InputError, match=f"line {before + 2}: the other rows have 3"):
+            read(text, wanted)

@@ -1,0 +1,48 @@
+"""What `check` and `run` learn from a study's data before any job starts."""
+
+import numpy as np
+import pytest
+
+from identity_effects.cli.samples import first_dataset, try_images
+from identity_effects.config.loading import load_config
+from identity_effects.errors import InputError
+
+
+def first_cell(tmp_path, experiment, top=""):
+    (tmp_path / "study.yaml").write_text(f"{top}\nexperiments: {{e: {experiment}}}")
+    config = load_config([tmp_path / "study.yaml"], {"papers": False})
+    return config.experiments["e"].cells[0], config.settings
+
+
+@pytest.mark.parametrize(
+    ("shape", "message"),
+    [((128, 128), "at most 4,096 pixels"), ((5, 9), "at least 6"), ((28, 28, 28), "28 channels")],
+)
+def test_images_past_the_limits_are_refused(tmp_path, shape, message):
+    images, labels = np.zeros((4, *shape), np.uint8), np.arange(4)
+    np.savez(tmp_path / "set.npz", x_train=images, y_train=labels, x_test=images, y_test=labels)
+    cell = first_cell(tmp_path, "{task: {kind: digits, images: set.npz}, encoding: cnn-1}")
+    with pytest.raises(InputError, match=rf"set\.npz: .*{message}"):
+        try_images(*cell)
+
+
+def test_a_batch_too_large_for_mnist_is_refused(tmp_path):
+    cell = first_cell(tmp_path, "{task: digits, encoding: cnn-1}", "cnn: {batch_size: 700}")
+    with pytest.raises(InputError, match="batch_size to 668 or less"):
+        try_images(*cell)
+
+
+@pytest.mark.parametrize("kind", ["file", "adversarial"])
+def test_what_was_read_is_printed_once(tmp_path, capsys, kind):
+    rows = "".join(
+        f"{word},{n},{','.join(map(str, np.eye(8)[n]))}\n" for n, word in enumerate("abcdef")
+    )
+    (tmp_path / "v.csv").write_text(rows)
+    for held_out in (", held_out: [e, f]", ""):
+        task = f"{{kind: alphabet, symbols: [a, b, c, d, e, f]{held_out}}}"
+        encoding = f"{{kind: {kind}, file: v.csv, ignore_columns: 2}}"
+        first_dataset(*first_cell(tmp_path, f"{{task: {task}, encoding: {encoding}}}"))
+    assert capsys.readouterr().out == (
+        f"{tmp_path / 'v.csv'}: read 6 symbols × 8 ('a', 'b', 'c', 'd', 'e' and 1 more) "
+        "from 6 rows. Left out: column 2 (ignored).\n"
+    )
