@@ -405,6 +405,184 @@ $defs:
     - additionalProperties: false
       description: The last two symbols are those that a task holds out by default.
       properties:
+        delimiter:
+          description: What separates the fields. `space` is any run of spaces and tabs.
+          default: null
+          anyOf:
+          - anyOf:
+            - enum:
+              - tab
+              - semicolon
+              - bar
+              - comma
+              - space
+              type: string
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - enum:
+                - tab
+                - semicolon
+                - bar
+                - comma
+                - space
+                type: string
+              - type: 'null'
+        decimal:
+          description: The decimal mark.
+          default: null
+          anyOf:
+          - anyOf:
+            - enum:
+              - point
+              - comma
+              type: string
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - enum:
+                - point
+                - comma
+                type: string
+              - type: 'null'
+        header:
+          description: Whether the table's first line names its columns.
+          default: null
+          anyOf:
+          - anyOf:
+            - type: boolean
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - type: boolean
+              - type: 'null'
+        skip_lines:
+          description: Lines at the top of the file to pass over.
+          default: 0
+          anyOf:
+          - minimum: 0
+            type: integer
+          - type: array
+            items:
+              minimum: 0
+              type: integer
+        symbol_column:
+          description: 'The column of the symbols: its name, or else its number counted from 1.'
+          default: null
+          anyOf:
+          - anyOf:
+            - type: string
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - type: string
+              - type: 'null'
+        ignore_columns:
+          description: 'Columns that are no part of the vectors: names or numbers, separated by commas.'
+          default: ''
+          anyOf:
+          - type: string
+          - type: array
+            items:
+              type: string
+        keep_columns:
+          description: Columns that are part of the vectors, although they look like an index.
+          default: ''
+          anyOf:
+          - type: string
+          - type: array
+            items:
+              type: string
+        feature_column:
+          description: 'For a table with one row per symbol and feature: the column that names the feature.'
+          default: null
+          anyOf:
+          - anyOf:
+            - type: string
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - type: string
+              - type: 'null'
+        value_column:
+          description: 'With `feature_column`: the column of the values, if several hold numbers.'
+          default: null
+          anyOf:
+          - anyOf:
+            - type: string
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - type: string
+              - type: 'null'
+        text_encoding:
+          description: Needed for any but UTF-8, UTF-16, UTF-32 and Windows-1252.
+          default: null
+          anyOf:
+          - anyOf:
+            - type: string
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - type: string
+              - type: 'null'
+        sheet:
+          description: A workbook's sheet, if several are filled.
+          default: null
+          anyOf:
+          - anyOf:
+            - type: string
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - type: string
+              - type: 'null'
+        array:
+          description: The matrix in an NPZ, HDF5 or safetensors file, if several could be meant.
+          default: null
+          anyOf:
+          - anyOf:
+            - type: string
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - type: string
+              - type: 'null'
+        symbols_array:
+          description: The symbols in an NPZ or HDF5 file, if several arrays could be meant.
+          default: null
+          anyOf:
+          - anyOf:
+            - type: string
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - type: string
+              - type: 'null'
+        symbols_file:
+          description: The symbols of a bare matrix, one a line, in the order of its rows.
+          default: null
+          anyOf:
+          - anyOf:
+            - format: path
+              type: string
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - format: path
+                type: string
+              - type: 'null'
         kind:
           default: adversarial
           anyOf:
@@ -567,7 +745,7 @@ $defs:
           type: string
       type: object
     - additionalProperties: false
-      description: Transforms run in the order below, fitted on the task's symbols, held-out ones included.
+      description: The transforms are fitted on the task's symbols, held-out ones included.
       properties:
         delimiter:
           description: What separates the fields. `space` is any run of spaces and tabs.
@@ -653,8 +831,16 @@ $defs:
           - type: array
             items:
               type: string
-        text_encoding:
-          description: Needed for any but UTF-8, UTF-16, UTF-32 with a byte-order mark, and Windows-1252.
+        keep_columns:
+          description: Columns that are part of the vectors, although they look like an index.
+          default: ''
+          anyOf:
+          - type: string
+          - type: array
+            items:
+              type: string
+        feature_column:
+          description: 'For a table with one row per symbol and feature: the column that names the feature.'
           default: null
           anyOf:
           - anyOf:
@@ -665,25 +851,80 @@ $defs:
               anyOf:
               - type: string
               - type: 'null'
-        kind:
-          description: Vectors from a file.
-          default: file
+        value_column:
+          description: 'With `feature_column`: the column of the values, if several hold numbers.'
+          default: null
           anyOf:
-          - const: file
-            type: string
+          - anyOf:
+            - type: string
+            - type: 'null'
           - type: array
             items:
-              const: file
-              type: string
-        file:
-          description: CSV, TSV, GloVe or word2vec text (each also gzipped), NPZ or HDF5.
+              anyOf:
+              - type: string
+              - type: 'null'
+        text_encoding:
+          description: Needed for any but UTF-8, UTF-16, UTF-32 and Windows-1252.
+          default: null
           anyOf:
-          - format: path
-            type: string
+          - anyOf:
+            - type: string
+            - type: 'null'
           - type: array
             items:
-              format: path
+              anyOf:
+              - type: string
+              - type: 'null'
+        sheet:
+          description: A workbook's sheet, if several are filled.
+          default: null
+          anyOf:
+          - anyOf:
+            - type: string
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - type: string
+              - type: 'null'
+        array:
+          description: The matrix in an NPZ, HDF5 or safetensors file, if several could be meant.
+          default: null
+          anyOf:
+          - anyOf:
+            - type: string
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - type: string
+              - type: 'null'
+        symbols_array:
+          description: The symbols in an NPZ or HDF5 file, if several arrays could be meant.
+          default: null
+          anyOf:
+          - anyOf:
+            - type: string
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - type: string
+              - type: 'null'
+        symbols_file:
+          description: The symbols of a bare matrix, one a line, in the order of its rows.
+          default: null
+          anyOf:
+          - anyOf:
+            - format: path
               type: string
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - format: path
+                type: string
+              - type: 'null'
         centre:
           description: Subtract the mean vector.
           default: false
@@ -708,6 +949,25 @@ $defs:
           - type: array
             items:
               type: boolean
+        kind:
+          description: Vectors from a file.
+          default: file
+          anyOf:
+          - const: file
+            type: string
+          - type: array
+            items:
+              const: file
+              type: string
+        file:
+          description: CSV, TSV, GloVe or word2vec text (also gzipped), xlsx, Parquet, NumPy, HDF5, safetensors.
+          anyOf:
+          - format: path
+            type: string
+          - type: array
+            items:
+              format: path
+              type: string
         name:
           type: string
       required:
@@ -772,6 +1032,136 @@ $defs:
               - type: 'null'
         name:
           type: string
+      type: object
+    - additionalProperties: false
+      description: Once validated, they name a commit on the Hub, or else two files that count by content.
+      properties:
+        centre:
+          description: Subtract the mean vector.
+          default: false
+          anyOf:
+          - type: boolean
+          - type: array
+            items:
+              type: boolean
+        whiten:
+          description: Equalise the spread about the origin in all directions. With `centre`, the covariance.
+          default: false
+          anyOf:
+          - type: boolean
+          - type: array
+            items:
+              type: boolean
+        normalise:
+          description: Scale each vector to length 1.
+          default: false
+          anyOf:
+          - type: boolean
+          - type: array
+            items:
+              type: boolean
+        kind:
+          description: A language model's token embeddings.
+          default: pretrained
+          anyOf:
+          - const: pretrained
+            type: string
+          - type: array
+            items:
+              const: pretrained
+              type: string
+        model:
+          description: A folder, or else a name on the Hugging Face Hub.
+          anyOf:
+          - minLength: 1
+            type: string
+          - type: array
+            items:
+              minLength: 1
+              type: string
+        revision:
+          description: 'A branch, tag or commit on the Hub. Default: `main`, as this machine last fetched
+            it.'
+          default: null
+          anyOf:
+          - anyOf:
+            - type: string
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - type: string
+              - type: 'null'
+        several_tokens:
+          description: What stands for a word that the tokenizer splits.
+          default: mean
+          anyOf:
+          - enum:
+            - mean
+            - first
+            - last
+            - refuse
+            type: string
+          - type: array
+            items:
+              enum:
+              - mean
+              - first
+              - last
+              - refuse
+              type: string
+        leading_space:
+          description: Take a word as it stands after a space, where that differs, as in GPT-2.
+          default: true
+          anyOf:
+          - type: boolean
+          - type: array
+            items:
+              type: boolean
+        array:
+          description: The name of the embedding matrix, if it is not a usual one.
+          default: null
+          anyOf:
+          - anyOf:
+            - type: string
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - type: string
+              - type: 'null'
+        tokenizer:
+          description: 'Default: the model''s `tokenizer.json`.'
+          default: null
+          anyOf:
+          - anyOf:
+            - format: path
+              type: string
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - format: path
+                type: string
+              - type: 'null'
+        weights:
+          description: 'Default: the model''s safetensors file that holds the matrix.'
+          default: null
+          anyOf:
+          - anyOf:
+            - format: path
+              type: string
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - format: path
+                type: string
+              - type: 'null'
+        name:
+          type: string
+      required:
+      - model
       type: object
 additionalProperties: false
 properties:

@@ -1,0 +1,127 @@
+import json
+
+import ml_dtypes
+import numpy as np
+import pytest
+from safetensors.numpy import load_file, save_file
+
+from identity_effects.encodings import pretrained
+from identity_effects.errors import InputError
+from identity_effects.planning.keyed_settings import keyed
+
+TOKENS = ["[UNK]", "cat", "dog", "##s", "oak", "7"]
+MATRIX = np.arange(18, dtype="float32").reshape(6, 3) ** 2 % 32 / 4  # exact in bfloat16
+NAME = "bert.embeddings.word_embeddings.weight"
+COMMIT = "abc1234" + "0" * 33
+WORD_PIECES = {
+    "normalizer": {"type": "Lowercase"},
+    "pre_tokenizer": {"type": "Whitespace"},
+    "model": {
+        "type": "WordPiece",
+        "unk_token": "[UNK]",
+        "continuing_subword_prefix": "##",
+        "max_input_chars_per_word": 100,
+        "vocab": {token: row for row, token in enumerate(TOKENS)},
+    },
+}
+
+
+def save_model(folder, matrix=MATRIX, weights="model.safetensors"):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "tokenizer.json").write_text(json.dumps({"version": "1.0", **WORD_PIECES}))
+    others = {"bert.embeddings.position_embeddings.weight": -MATRIX}
+    save_file({NAME: matrix.astype(ml_dtypes.bfloat16), **others}, folder / weights)
+    return folder
+
+
+def encode(model, symbols, **options):
+    settings = pretrained.Settings(model=str(model), **options)
+    rebuilt = pretrained.Settings(**settings.model_dump(mode="json"))  # as a job does
+    assert rebuilt == settings
+    return pretrained.encoder(rebuilt, symbols)(None).vectors
+
+
+@pytest.mark.parametrize(
+    ("rule", "cats"),
+    [("mean", (MATRIX[1] + MATRIX[3]) / 2), ("first", MATRIX[1]), ("last", MATRIX[3])],
+)
+def test_a_word_of_several_tokens_follows_the_rule(tmp_path, capsys, rule, cats):
+    vectors = encode(save_model(tmp_path), ["oak", "cats", "Dog"], several_tokens=rule)
+    np.testing.assert_array_equal(vectors, [MATRIX[4], cats, MATRIX[2]])
+    assert "'cats' = cat + ##s" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("symbols", "options", "message"),
+    [
+        (["cat", "elm"], {}, "no token for 'elm'"),
+        (["cat", "Cat"], {}, "'cat' and 'Cat' the same vector"),
+        (["cats", "dogs"], {"several_tokens": "last"}, "the same vector"),
+        (["cats"], {"several_tokens": "refuse"}, r"splits 'cats' = cat \+ ##s"),
+        (["cat"], {"array": "wte"}, "not under 'wte'. Set array to theirs, such as 'bert"),
+    ],
+)
+def test_faults_name_their_cause(tmp_path, symbols, options, message):
+    with pytest.raises(InputError, match=message):
+        encode(save_model(tmp_path), symbols, **options)
+
+
+def test_a_folder_is_found_beside_the_study_and_keyed_by_content(tmp_path):
+    def key(place, matrix):
+        save_model(tmp_path / place / "tiny", matrix)
+        context = {"folder": tmp_path / place}
+        return keyed(pretrained.Settings.model_validate({"model": "tiny"}, context=context))
+
+    first = key("a", MATRIX)
+    assert key("b", MATRIX) == first != key("c", 2 * MATRIX)
+    assert first["weights"]["content"] in pretrained.describe(first)
+
+
+def test_only_the_shard_with_the_embeddings_is_needed(tmp_path):
+    save_model(tmp_path, weights="part-2.safetensors")
+    shards = {"head.weight": "part-1.safetensors", NAME: "part-2.safetensors"}
+    (tmp_path / "model.safetensors.index.json").write_text(json.dumps({"weight_map": shards}))
+    np.testing.assert_array_equal(encode(tmp_path, ["dog"]), MATRIX[[2]])
+
+
+def test_the_vocabulary_is_the_words_of_one_token(tmp_path):
+    settings = pretrained.Settings(model=str(save_model(tmp_path)))
+    assert pretrained.vocabulary(settings) == ["cat", "dog", "oak"]
+
+
+def test_a_cached_model_needs_no_network_and_its_commit_is_in_key_and_methods(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    save_model(tmp_path / "models--lab--tiny/snapshots" / COMMIT)
+    (tmp_path / "models--lab--tiny/refs").mkdir()
+    (tmp_path / "models--lab--tiny/refs/main").write_text(COMMIT)
+    key = keyed(pretrained.Settings(model="lab/tiny"))
+    assert key["revision"] == COMMIT
+    assert "of lab/tiny (revision abc1234" in pretrained.describe(key)
+    np.testing.assert_array_equal(encode("lab/tiny", ["dog"]), MATRIX[[2]])
+    with pytest.raises(
+        ValueError, match=r"lab/absent is no folder, and its tokenizer\.json cannot"
+    ):
+        pretrained.Settings(model="lab/absent")
+
+
+def test_a_real_model_gives_the_rows_that_its_vocabulary_file_names():
+    from huggingface_hub import hf_hub_download
+
+    model = "sentence-transformers/all-MiniLM-L6-v2"
+    try:
+        settings = pretrained.Settings(model=model)
+    except ValueError:
+        pytest.skip("the Hugging Face Hub cannot be reached")
+    vectors = pretrained.encoder(settings, ["cat", "Paris", "snowboarder"])(None).vectors
+    words, weights = (
+        hf_hub_download(model, name, revision=settings.revision)
+        for name in ("vocab.txt", "model.safetensors")
+    )
+    matrix = load_file(weights)["embeddings.word_embeddings.weight"].astype(float)
+    with open(words, encoding="utf-8") as handle:  # noqa: PTH123
+        row = dict(zip(handle.read().split("\n"), matrix, strict=False))
+    pieces = (row["snow"] + row["##board"] + row["##er"]) / 3
+    np.testing.assert_allclose(vectors, [row["cat"], row["paris"], pieces], atol=1e-12)

@@ -1,0 +1,137 @@
+"""The token embeddings of a pretrained model: its input matrix, with no layer applied."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import Field, ValidationInfo, model_validator
+
+from identity_effects.encodings.common.read_vectors import Transforms, fixed_encoder, with_details
+from identity_effects.errors import InputError
+from identity_effects.files.models import sources
+from identity_effects.files.models.embeddings import Tokenizer, read_embeddings
+from identity_effects.files.vectors.formats import check_size
+from identity_effects.files.vectors.selection import listing, summarise
+from identity_effects.tasks.common.dataset import Codes
+from identity_effects.tasks.common.symbols import LETTERS
+
+_RULES = {"mean": "the mean of its tokens", "first": "its first token", "last": "its last token"}
+
+
+class Settings(Transforms):
+    """Once validated, they name a commit on the Hub, or else two files that count by content."""
+
+    kind: Literal["pretrained"] = "pretrained"
+    """A language model's token embeddings."""
+    model: str = Field(min_length=1)
+    """A folder, or else a name on the Hugging Face Hub."""
+    revision: str | None = None
+    """A branch, tag or commit on the Hub. Default: `main`, as this machine last fetched it."""
+    several_tokens: Literal["mean", "first", "last", "refuse"] = "mean"
+    """What stands for a word that the tokenizer splits."""
+    leading_space: bool = True
+    """Take a word as it stands after a space, where that differs, as in GPT-2."""
+    array: str | None = None
+    """The name of the embedding matrix, if it is not a usual one."""
+    tokenizer: Path | None = None
+    """Default: the model's `tokenizer.json`."""
+    weights: Path | None = None
+    """Default: the model's safetensors file that holds the matrix."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _pin(cls, values: Any, info: ValidationInfo) -> Any:
+        model = values.get("model")
+        if not (model and isinstance(model, str | Path)) or set(values) - set(cls.model_fields):
+            return values
+        for name in ("tokenizer", "weights"):
+            if isinstance(values.get(name), str | Path):
+                check_size(Path(values[name]))
+        if values.get("tokenizer") and values.get("weights"):
+            return values
+        revision = values.get("revision") and str(values["revision"])
+        study = (info.context or {}).get("folder", "")
+        folder = Path(study, os.path.expanduser(model)).resolve()  # noqa: PTH111
+        if not (revision or folder.exists()) and str(model).startswith((".", "/", "~")):
+            raise ValueError(f"{folder} does not exist. Name the model's folder.")
+        if revision or not folder.exists():
+            return {**values, "revision": sources.commit_of(str(model), revision)}
+        fetch = sources.in_folder(folder)
+        return {
+            **values,
+            "model": folder.name,  # so that moving it reruns nothing
+            "tokenizer": values.get("tokenizer") or fetch(sources.TOKENIZER),
+            "weights": values.get("weights") or sources.weights_file(fetch, values.get("array")),
+        }
+
+
+def label(settings: Settings) -> str:
+    rule = settings.several_tokens in ("first", "last") and f"{settings.several_tokens} token"
+    unspaced = not settings.leading_space and "no leading space"
+    return with_details(settings.model.rpartition("/")[2], settings, rule, unspaced)
+
+
+def describe(settings: Mapping[str, Any]) -> str:
+    weights, rule = settings["weights"], _RULES.get(settings["several_tokens"])
+    return with_details(
+        f"the token embeddings of {settings['model']}",
+        settings,
+        settings["revision"] and f"revision {settings['revision'][:7]}",
+        weights and f"{weights['name']} with SHA-256 {weights['content']}…",
+        settings["array"] and f"array {settings['array']}",
+        rule and f"a word of several tokens taken as {rule}",
+        not settings["leading_space"] and "words without a leading space",
+    )
+
+
+def vocabulary(settings: Settings) -> list[str]:
+    """The words that are one token each. No weights are fetched."""
+    return _tokenizer(settings).words()
+
+
+def encoder(
+    settings: Settings, symbols: Sequence[str] | None
+) -> Callable[[np.random.Generator], Codes]:
+    tokenizer = _tokenizer(settings)
+    tokens = {symbol: tokenizer.ids(symbol) for symbol in symbols or LETTERS}
+    split = [f"{word!r} = {tokenizer.spell(ids)}" for word, ids in tokens.items() if len(ids) > 1]
+    if unknown := [repr(word) for word, ids in tokens.items() if not ids]:
+        raise InputError(f"{settings.model} has no token for {listing(unknown)}. Leave them out.")
+    if split and settings.several_tokens == "refuse":
+        raise InputError(
+            f"{settings.model} splits {listing(split)}. Leave them out, or set several_tokens."
+        )
+    part = {"first": slice(1), "last": slice(-1, None)}.get(settings.several_tokens, slice(None))
+    tokens = {word: ids[part] for word, ids in tokens.items()}
+    weights = settings.weights or sources.weights_file(_hub(settings), settings.array)
+    rows = read_embeddings(weights, settings.array, [i for ids in tokens.values() for i in ids])
+    vectors = np.array([np.mean([rows[i] for i in sorted(ids)], axis=0) for ids in tokens.values()])
+    codes = Codes(vectors, np.array(list(tokens), dtype=str))
+    _refuse_twins(codes, settings)
+    revision = f" at {settings.revision[:7]}" if settings.revision else ""
+    note = f"{settings.model}{revision}: read {summarise(codes)}."
+    if split:
+        note += f" Each of these is {_RULES[settings.several_tokens]}: {listing(split, 50)}."
+    return fixed_encoder(codes, note, settings, settings.model)
+
+
+def _tokenizer(settings: Settings) -> Tokenizer:
+    path = settings.tokenizer or _hub(settings)(sources.TOKENIZER)
+    return Tokenizer(path, settings.leading_space)
+
+
+def _hub(settings: Settings) -> sources.Fetch:
+    return sources.on_hub(settings.model, settings.revision)
+
+
+def _refuse_twins(codes: Codes, settings: Settings) -> None:
+    """No learner can tell such symbols apart."""
+    owners: dict[bytes, str] = {}
+    for symbol, vector in zip(codes.symbols.tolist(), codes.vectors, strict=True):
+        if (first := owners.setdefault(vector.tobytes(), symbol)) != symbol:
+            raise InputError(
+                f"{settings.model} gives {first!r} and {symbol!r} the same vector, as a model that "
+                "ignores case or accents does, or a shared token. Leave one out."
+            )

@@ -1,0 +1,1 @@
+"""Pretrained language models: where their files are, and their token embeddings."""
