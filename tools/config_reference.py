@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 from pydantic import BaseModel
 
+from identity_effects.config.claim_entry import ClaimEntry
 from identity_effects.config.entry import Entry
 from identity_effects.config.model import Settings
 from identity_effects.foundation import registry
@@ -94,6 +95,7 @@ def _tables() -> str:
         if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel)
     }
     models: dict[str, Any] = {"Top level": Settings, **groups, "An experiment": Entry}
+    models["A claim"] = ClaimEntry
     tables = {title: _table(model) for title, model in models.items()}
     tables["Training, for every network"] = _table(TrainingSettings)
     for kind, model in _models("learners").items():

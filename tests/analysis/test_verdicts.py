@@ -1,121 +1,100 @@
 import numpy as np
-import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
 
-from identity_effects.analysis.claims import Claim, judge, verdict_table
+from identity_effects.analysis.claim_form import Claim, Contrast
+from identity_effects.analysis.claims import judge
 from identity_effects.analysis.criteria import Criteria
 from identity_effects.analysis.families import Comparison, judge_family
-from identity_effects.analysis.sweeps import run_tests, summary_table
-from identity_effects.papers.identity_claims import verdicts
-from identity_effects.papers.published_ratings import agreement, published
-from identity_effects.reporting.findings import findings
-from synthetic import write_experiment
+from identity_effects.analysis.intervals import Sample
+from identity_effects.analysis.power import too_few_trials
 
 NOISE = np.linspace(-1, 1, 20)
 
 
-def comparison(centre, spread):
-    return Comparison("c", pd.Series(centre + spread * NOISE), margin=0.1)
+def judged(expects, *differences):
+    contrasts = [Contrast(label="c", cells=[]) for _ in differences]
+    criteria = {"margin": 0.1, "smallest_effect": 0.02, "alpha": 0.05}
+    return judge(Claim(name="c", expects=expects, contrasts=contrasts, **criteria), differences)
 
 
 @pytest.mark.parametrize(
     ("expects", "centre", "spread", "verdict"),
     [
-        ("positive", 0.5, 0.1, "supported"),
-        ("positive", -0.5, 0.1, "contradicted"),
-        ("positive", 0, 0.01, "contradicted"),
-        ("positive", 0, 1, "inconclusive"),
-        ("different", -0.5, 0.1, "supported"),
-        ("equivalent", 0, 0.01, "supported"),
-        ("equivalent", 0, 0, "supported"),
-        ("equivalent", 0.5, 0.1, "contradicted"),
+        ("above", 0.5, 0.1, "supported"),
+        ("above", 0.05, 0.01, "supported"),
+        ("above", -0.05, 0.01, "contradicted"),
+        ("above", 0.002, 0.001, "at most small"),
+        ("above", 0, 0, "at most small"),
+        ("above", 0, 1, "inconclusive"),
+        ("below", -0.5, 0.1, "supported"),
+        ("below", 0.5, 0.1, "contradicted"),
+        ("near", 0.05, 0.01, "supported"),
+        ("near", 0.5, 0.1, "contradicted"),
+        ("near", 0.1, 0.05, "inconclusive"),
+        ("equals", 0, 0, "supported"),
+        ("equals", 0.01, 0.01, "at most small"),
+        ("equals", 0.05, 0.01, "contradicted"),
         # A large p is no evidence of equivalence.
-        ("equivalent", 0, 1, "inconclusive"),
+        ("equals", 0, 1, "inconclusive"),
     ],
 )
 def test_a_verdict_needs_evidence(expects, centre, spread, verdict):
-    claim = Claim("c", "s", expects, "m", [comparison(centre, spread)])
-    assert list(judge(claim, 0.05)["verdict"]) == [verdict]
+    assert judged(expects, centre + spread * NOISE).verdict == verdict
 
 
-def test_a_claim_needs_all_its_tests_and_falls_with_one():
-    holds, fails, open_ = comparison(0.5, 0.1), comparison(-0.5, 0.1), comparison(0, 1)
-    families = [[holds, holds], [holds, open_], [holds, open_, fails], []]
-    claims = [Claim("c", "s", "positive", "m", own) for own in families]
-    assert list(verdict_table(claims, 0.05).data["verdict"]) == [
-        *("supported", "inconclusive", "contradicted", "inconclusive")
-    ]
+def test_a_claim_needs_all_its_tests_and_is_mixed_where_they_disagree():
+    holds, fails, open_ = 0.5 + 0.1 * NOISE, -0.5 + 0.1 * NOISE, 2 * NOISE
+    families = {
+        "supported": [[holds, holds]],
+        "inconclusive": [[holds, open_], [holds, 0.1 + 0.5 * NOISE], []],
+        "mixed": [[holds, open_, fails], [holds, 0.5 * NOISE], [holds, 0 * NOISE]],
+        "contradicted": [[open_, fails]],
+    }
+    for verdict, own in families.items():
+        assert {judged("above", *family).verdict for family in own} == {verdict}
+
+
+def test_the_interval_is_students_for_a_symmetric_sample():
+    values = 0.3 + NOISE
+    expected = stats.ttest_1samp(values, 0).confidence_interval(1 - 0.05 / 4)
+    assert Sample.of(values, 4, 0.05).interval() == pytest.approx(tuple(expected))
+
+
+@settings(derandomize=True, deadline=None, max_examples=50)
+@given(st.lists(st.floats(-1, 1), min_size=6, max_size=30))
+def test_the_interval_holds_students_and_mirrors_with_its_sample(values):
+    low, high = Sample.of(values, 1, 0.05).interval()
+    reach = stats.t.isf(0.025, len(values) - 1) * stats.sem(values)
+    assert low <= np.mean(values) - reach and high >= np.mean(values) + reach
+    assert Sample.of(np.negative(values), 1, 0.05).interval() == pytest.approx((-high, -low))
+
+
+def test_the_trials_said_to_settle_a_claim_mostly_do():
+    first = judged("above", 0.12 + 0.4 * NOISE / NOISE.std(ddof=1))
+    assert (first.verdict, first.trials_needed) == ("inconclusive", 150)
+    samples = np.random.default_rng(0).normal(0.12, 0.4, (400, 150))
+    assert 0.8 < np.mean([Sample.of(own, 1, 0.05).interval().low > 0.02 for own in samples]) < 0.95
 
 
 @pytest.mark.parametrize(("n", "size", "warns"), [(5, 1, 1), (6, 1, 0), (10, 25, 0), (10, 26, 1)])
 def test_the_warning_comes_exactly_when_the_best_case_is_not_significant(n, size, warns):
-    best = Comparison("c", pd.Series(np.arange(1.0, n + 1)), 0.1)
-    tests = judge_family([best] * size, 0.05)
-    assert tests["warning"].str.contains("cannot reach").all() == warns
-    assert tests["different"].any() != warns
+    test = judge_family([Comparison("c", np.arange(100.0, 100 + n), 0.1)] * size, 0.05)[0]
+    assert ("cannot reach" in test["warning"]) == warns
+    assert test["different"] == (test["mean_low"] > 0) != warns
+    assert bool(too_few_trials(range(size), n, Criteria())) == warns
 
 
-def test_levels_are_compared_by_trial_and_a_diverged_trial_is_reported(tmp_path):
-    def gap(levels, trial):
-        if trial == 3 and levels["depth"] == 2:
-            return np.nan
-        # The trials differ far more than the levels do, so only a paired test can tell.
-        return 0.8 * NOISE[trial] + 0.01 * levels["depth"]
-
-    results = write_experiment(tmp_path / "e", {"depth": [1, 2]}, gap)
-    tests = run_tests(results, Criteria())
-    [row] = tests[tests["family"] == "gap by depth"].to_dict("records")
-    assert (row["comparison"], row["n"], row["diverged"]) == ("2 − 1", 19, 1)
-    assert row["p"] == pytest.approx(2 / 2**19)
-    assert row["mean"] == pytest.approx(0.01)
-    assert list(summary_table(results).data["diverged"]) == [0, 1]
-    assert "1 trials diverged" in findings(results, tests, "")
-    assert results.ratings["rating"].isna().sum() == 2
-
-
-@pytest.mark.parametrize("generalises", ["distributed", "haar"])
-def test_the_papers_claims_follow_the_data(tmp_path, generalises):
-    folder = tmp_path / "alphabet_lstm"
-    write_experiment(
-        folder,
-        {"encoding": ["one-hot", "haar", "distributed"], "depth": [1, 2, 3]},
-        gap=lambda levels, trial: 0.5 * (levels["encoding"] == generalises) + 0.02 * NOISE[trial],
-        loss=lambda levels: levels["depth"] - 0.5 * (levels["encoding"] == generalises),
+def test_too_few_trials_are_told_how_many_can():
+    assert too_few_trials(range(15), 8, Criteria()).startswith(
+        "8 trials cannot reach significance among 15 cells, and 10 can."
     )
-    table = verdicts({"alphabet_lstm": folder}, Criteria().model_dump()).data
-    verdict = table.set_index("claim")["verdict"]
-    expected = "supported" if generalises == "distributed" else "contradicted"
-    assert verdict["orthogonal_codes_fail_lstm"] == expected
-    assert verdict["distributed_codes_generalise_lstm"] == expected
-    assert verdict["distributed_codes_lower_loss_lstm"] == expected
-    assert verdict["depth_hurts_lstm"] == "supported"
-    assert verdict["new_images_handled_lstm"] == "inconclusive"
-
-
-@pytest.mark.parametrize(("offset", "agrees"), [(0.0844, True), (0.0846, False), (-0.0846, False)])
-def test_agreement_is_three_standard_errors_plus_slack(offset, agrees):
-    assert len(published()) == 384
-    # Published: 0.809 ± 0.136, so with an SD of 0 here the tolerance is 0.0845.
-    bar = {"experiment": "alphabet_feedforward", "encoding": "distributed", "depth": 1}
-    ours = pd.DataFrame([bar | {"probe": "YY", "rating": 0.809 + offset}] * 40)
-    assert list(agreement(ours)["agrees"]) == [agrees]
 
 
 def test_a_minority_of_far_off_trials_is_no_equivalence():
-    gaps = pd.Series(np.r_[np.ones(7), np.linspace(-0.01, 0.01, 33)])
-    [row] = judge_family([Comparison("c", gaps, 0.1)], 0.05).to_dict("records")
+    gaps = np.r_[np.ones(3), np.linspace(-0.01, 0.01, 37)]
+    [row] = judge_family([Comparison("c", gaps, 0.1)], 0.05)
     assert row["p_equivalence"] < 0.05
     assert not row["equivalent"]
-
-
-def test_a_level_that_always_diverges_does_not_hide_another_settings_effect(tmp_path):
-    def gap(levels, trial):
-        return np.nan if levels["rate"] == 100 else 0.5 * (levels["fusion"] == "mid") + trial / 99
-
-    results = write_experiment(
-        tmp_path / "e", {"fusion": ["none", "mid"], "rate": [0.1, 100.0]}, gap
-    )
-    text = findings(results, run_tests(results, Criteria()), "")
-    assert "gap by fusion over all cells: mid − none = 0.50" in text
-    assert "40 trials diverged" in text
-    assert "Raise `trials`" not in text

@@ -1,5 +1,6 @@
 import itertools
 import math
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from identity_effects.analysis import wilcoxon
 from identity_effects.analysis.wilcoxon import equivalence, signed_rank, smallest_p, summarise
 
 ALTERNATIVES = ("two-sided", "greater", "less")
@@ -121,3 +123,21 @@ def test_interval_has_its_exact_coverage():
 def test_equivalence_is_the_larger_of_two_one_sided_tests(counts):
     expected = max(enumerated(counts + 3, "greater"), enumerated(counts - 3, "less"))
     assert equivalence(counts * 0.1, margin=0.3) == expected
+
+
+@pytest.mark.parametrize("digits", [1, 12])
+def test_many_trials_get_the_same_estimates_by_halving(monkeypatch, digits):
+    values = np.random.default_rng(0).normal(0.2, 1, 60).round(digits)
+    listed = wilcoxon.summarise(values)
+    monkeypatch.setattr(wilcoxon, "_LISTED_PAIRS", 0)
+    assert vars(wilcoxon.summarise(values)) == pytest.approx(vars(listed), abs=1e-8)
+
+
+def test_the_most_trials_that_a_study_may_have_need_little_memory():
+    values = np.random.default_rng(0).normal(0.2, 1, 10_000)
+    tracemalloc.start()
+    effect = wilcoxon.summarise(values)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert effect.low < 0.2 < effect.high < effect.low + 0.05
+    assert peak < 10e6

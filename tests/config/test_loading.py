@@ -158,8 +158,10 @@ def test_the_schema_accepts_each_shipped_file_and_not_a_misspelling(path):
     schema = yaml.safe_load((ROOT / "workflow/schemas/config.schema.yaml").read_text("utf-8"))
     validator = jsonschema.Draft202012Validator(schema)
     settings = yaml.safe_load(path.read_text("utf-8"))
+    if path.parent.name == "papers":
+        settings = {name: settings[name] for name in ("experiments", "claims")}
     validator.validate(settings)
-    settings["experiments"]["x"] = {"task": "alphabet", "learner": {"detph": 1}}
+    settings["experiments"] = {"x": {"task": "alphabet", "learner": {"detph": 1}}}
     assert not validator.is_valid(settings)
 
 

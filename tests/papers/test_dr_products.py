@@ -1,63 +1,16 @@
 """The planned tables, verdicts and figures on DR units, from made-up results with known answers."""
 
-import json
-from functools import cache
-from pkgutil import resolve_name
-
 import numpy as np
-import pandas as pd
 import pytest
 from matplotlib.colors import to_hex
 
-from identity_effects.config.loading import load_config
-from identity_effects.files.csv_tables import write_csv
-from identity_effects.papers.dr_map import outcome
-from identity_effects.papers.dr_published import published
-from identity_effects.planning.plan import make_plan
+from identity_effects.analysis.claims import NOT_REPRODUCED
+from identity_effects.papers.dr.equality_map import outcome
+from identity_effects.papers.dr.published import published
 from identity_effects.reporting.tables import write_table
+from synthetic import World, plan_of
 
 CLAIMS = ("dr_claims", "dr_claim_tests", "dr_digit_claims", "dr_digit_claim_tests")
-
-
-@cache
-def plan_of(overrides="{}"):
-    return make_plan(load_config(values={"experiments": json.loads(overrides)}))
-
-
-class World:
-    """Stored results in which `measure(settings)` gives a trial's measures."""
-
-    def __init__(self, folder, measure, **overrides):
-        self.folder, self.measure, self.plan = folder, measure, plan_of(json.dumps(overrides))
-
-    def table(self, name):
-        return self.product("write_table", name)
-
-    def figure(self, name):
-        return self.product("draw_figure", name)
-
-    def product(self, rule, name):
-        job = self.plan.jobs[rule, name]
-        inputs = {own: self._stored(own) for own in job.inputs}
-        build = resolve_name(f"identity_effects.{job.settings['function']}")
-        return build(inputs, **job.settings["options"])
-
-    def _stored(self, name):
-        folder, experiment = self.folder / name, self.plan.jobs["collect_results", name].settings
-        if not folder.exists():
-            folder.mkdir()
-            description = {**experiment, "probe_labels": {}, "versions": {}}
-            (folder / "experiment.json").write_text(json.dumps(description))
-            rows = [
-                cell["levels"]
-                | {"trial": trial, "diverged": False, "gap": 0.0}
-                | dict.fromkeys(["train_accuracy", "test_accuracy", "near_miss_accuracy"], 1.0)
-                | self.measure(cell["task"] | cell["learner"] | cell["levels"] | {"trial": trial})
-                for cell in experiment["cells"]
-                for trial in range(experiment["trials"])
-            ]
-            write_csv(folder / "measures.csv", pd.DataFrame(rows))
-        return folder
 
 
 def as_the_paper_says(cell):
@@ -74,18 +27,18 @@ def as_the_paper_says(cell):
 
 
 def verdicts(world, name="dr_claims"):
-    return world.table(name).data.set_index("claim")["verdict"]
+    return world.verdicts(name)
 
 
 def test_a_world_like_the_paper_supports_each_of_its_claims(tmp_path):
     found = verdicts(World(tmp_path, as_the_paper_says))
     on_one_hot = found.index.str.contains("one-hot")
-    assert set(found[on_one_hot]) == {"contradicted"}
+    assert list(found[on_one_hot]) == ["contradicted"] * 2 + ["at most small"] * 2
     assert set(found[~on_one_hot]) == {"supported"}
     assert (on_one_hot.sum(), len(found)) == (4, 45)
 
 
-def test_the_opposite_world_contradicts_each_claim(tmp_path):
+def test_in_the_opposite_world_only_our_own_claims_are_called_contradicted(tmp_path):
     def opposite(cell):
         if "dimension" not in cell:
             return {"gap": -0.5 * (cell["fusion"] != "none")}
@@ -95,20 +48,55 @@ def test_the_opposite_world_contradicts_each_claim(tmp_path):
         accuracy = {"none": plain, "early": early, "mid": plain - 0.04}[cell["fusion"]]
         return {"test_accuracy": accuracy, "train_accuracy": 0.99}
 
-    assert set(verdicts(World(tmp_path, opposite))) == {"contradicted"}
+    found = verdicts(World(tmp_path, opposite))
+    assert found.pop("imperfect_early") == "mixed"
+    ours = found.index.str.startswith("dr_")
+    assert (set(found[ours]), set(found[~ours])) == ({"contradicted"}, {NOT_REPRODUCED})
+
+
+def test_a_rounded_hundred_percent_is_met_by_99_point_6(tmp_path):
+    def nearly(cell):
+        return dict.fromkeys(["train_accuracy", "test_accuracy"], 0.996 + cell["trial"] / 1e5)
+
+    found = verdicts(World(tmp_path, nearly))
+    assert set(found[["fits_mid", "needs_little_mid", "near_perfect_mid"]]) == {"supported"}
+
+
+def test_a_network_that_fails_to_fit_is_not_said_to_learn_equality(tmp_path):
+    def reasons(folder, train, test):
+        world = World(folder, lambda cell: {"train_accuracy": train, "test_accuracy": test})
+        return world.table("dr_claims").data.set_index("claim")["reason"]
+
+    unfitted = reasons(tmp_path / "a", 0.52, 0.3)
+    assert unfitted["at_chance_plain"] == ""
+    assert "It fits 52.0% of its training set at dimension 2" in unfitted["fits_plain"]
+    learned = reasons(tmp_path / "b", 1.0, 0.97)
+    assert "It scores 97.0%" in learned["at_chance_plain"]
+    assert learned["fits_plain"] == ""
+
+
+def test_one_fusion_that_fails_beside_one_that_works_is_mixed(tmp_path):
+    def gaps(cell):
+        """Early fusion has a few trials near 1 and the rest at 0, as on real digits."""
+        return {"gap": 0.9 * (cell["trial"] < (3 if cell["fusion"] == "early" else 30))}
+
+    table = World(tmp_path, gaps).table("dr_digit_claims")
+    first = table.shown.iloc[0]
+    assert first[["verdict", "tests"]].tolist() == ["mixed", "1 for, 1 open"]
+    assert first["ranges over"] == "40 trials of 2 cells, on a single CNN"
 
 
 def test_pooled_levels_are_averaged_within_a_trial_and_held_to_the_stricter_level(tmp_path):
-    def seven_trials_differ(cell):
+    def gains(cell):
         if "dimension" not in cell:
             return {}
         gain = 0.1 * (cell["depth"] == 5) + 0.05 * (cell["values"] == "signed")
-        return {"test_accuracy": 0.5 + gain * (cell["trial"] < 7)}
+        return {"test_accuracy": 0.5 + gain * (1 + 0.9 * (-1) ** cell["trial"])}
 
-    tests = World(tmp_path, seven_trials_differ).table("dr_claim_tests").data.set_index("claim")
+    tests = World(tmp_path, gains).table("dr_claim_tests").data.set_index("claim")
     depth, signs = tests.loc["depth_helps_plain"], tests.loc["signs_help_plain"]
-    assert (depth["n"], depth["mean"]) == (10, pytest.approx(0.7 * 0.05))
-    assert depth["p"] == signs["p"] == 2 / 2**7
+    assert (depth["n"], depth["mean"]) == (10, pytest.approx(signs["mean"]))
+    assert depth["mean"] == pytest.approx(0.05)
     assert (depth["verdict"], signs["verdict"]) == ("inconclusive", "supported")
 
 
@@ -234,5 +222,6 @@ def test_products_survive_sweeps_that_are_cut_added_or_removed(tmp_path):
     assert list(tables["dr_table01_dimension"].data["learning_rate"]) == [0.01, 0.1] * 3
     claims = tables["dr_claims"].data.set_index("claim")
     assert claims.loc["depth_helps_plain", "verdict"] == "supported"
-    for claim in ("coverage_helps_mid", "low_dimension_helps_mid", "dr_widens_gap_alphabet"):
+    gone = ("coverage_helps_mid", "low_dimension_helps_mid", "dr_widens_gap_alphabet_haar_lstm")
+    for claim in gone:
         assert list(claims.loc[claim, ["verdict", "warning"]]) == ["inconclusive", "not run"]

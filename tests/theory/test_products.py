@@ -3,18 +3,16 @@ import json
 import numpy as np
 import pytest
 
-from identity_effects.analysis.criteria import Criteria
 from identity_effects.config.loading import load_config
 from identity_effects.encodings import distributed, haar, one_hot
 from identity_effects.files.datasets import save_datasets
 from identity_effects.files.results import Results
 from identity_effects.learners.settings import Learner
+from identity_effects.papers.theory import figures
 from identity_effects.planning.plan import make_plan
-from identity_effects.reporting.plots import theory_gaps
 from identity_effects.reporting.tables import write_table
 from identity_effects.tasks import alphabet
 from identity_effects.tasks.common.datasets_by_trial import make_datasets
-from identity_effects.theory import claims
 from identity_effects.theory.coverage_tables import experiment_table, overview
 from synthetic import write_experiment
 
@@ -61,17 +59,8 @@ def test_a_task_without_symbols_says_so(results):
     assert shown["prediction"].str.contains("no theorem applies: the task holds out pairs").all()
 
 
-def test_a_small_real_gap_contradicts_no_gap_and_lies_within_the_margin(results):
-    table = claims.verdicts({"theory_adam": results.folder}, Criteria().model_dump()).data
-    verdict = dict(zip(table["claim"], table["verdict"], strict=True))
-    assert verdict["haar_adam_feedforward_no_gap"] == "contradicted"
-    assert verdict["haar_adam_feedforward_small_gap"] == "supported"
-    assert verdict["one_hot_adam_feedforward_no_gap"] == "inconclusive"
-    assert verdict["adversarial_feedforward_small_gap"] == "inconclusive"
-
-
 def test_the_span_figure_leads_from_one_hot_to_distributed(results):
-    figure = theory_gaps.against_span_share({"theory_adam": results.folder / "theory.csv"})
+    figure = figures.against_span_share({"theory_adam": results.folder / "theory.csv"})
     shares, gaps = figure.axes[0].containers[0].lines[0].get_data()
     assert shares[0] == 0 and shares[1] > 0.8
     assert list(gaps) == pytest.approx([0, 0.4])

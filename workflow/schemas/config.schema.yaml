@@ -42,7 +42,7 @@ $defs:
         description: Use only the first so many test images; all if left out.
       epochs:
         default: 100
-        description: Length of the run that Figure 6 shows. An encoding `cnn-N` needs only N epochs.
+        description: Length of the run whose history is plotted. An encoding `cnn-N` needs only N epochs.
         maximum: 10000
         minimum: 1
         type: integer
@@ -72,6 +72,29 @@ $defs:
         default: 0.1
         description: Test losses closer than this count as equivalent.
         exclusiveMinimum: 0
+        type: number
+      smallest_rating_effect:
+        default: 0.02
+        description: A claimed difference in ratings must be shown to exceed this.
+        exclusiveMaximum: 1
+        minimum: 0
+        type: number
+      smallest_accuracy_effect:
+        default: 0.005
+        description: A claimed difference in accuracy or AUC must be shown to exceed this.
+        exclusiveMaximum: 1
+        minimum: 0
+        type: number
+      smallest_loss_effect:
+        default: 0.02
+        description: A claimed difference in loss must be shown to exceed this.
+        minimum: 0
+        type: number
+      generalises_from:
+        default: 0.9
+        description: The accuracy on a balanced held-out set that "generalises" must be shown to exceed.
+        exclusiveMaximum: 1
+        exclusiveMinimum: 0.5
         type: number
     type: object
   Scale:
@@ -1183,8 +1206,25 @@ properties:
     format: path
     type: string
   papers:
+    anyOf:
+    - type: boolean
+    - items:
+        type: string
+      type: array
     default: true
-    description: Whether to run the papers' experiments, figures and theory, or only the experiments given.
+    description: 'The papers to run, by their files in `config/papers/`; `true` for the default ones,
+      or
+
+      `false` for only the experiments given.'
+  default_papers:
+    default: []
+    description: 'What `papers: true` stands for. Set beside `papers: false`, it brings their experiments.'
+    items:
+      type: string
+    type: array
+  quick:
+    default: false
+    description: Whether to amend each paper's experiments as its file says for a quick run.
     type: boolean
   mnist:
     anyOf:
@@ -1215,7 +1255,11 @@ properties:
       rating_margin: 0.1
       accuracy_margin: 0.05
       loss_margin: 0.1
-    description: The significance level and the equivalence margins.
+      smallest_rating_effect: 0.02
+      smallest_accuracy_effect: 0.005
+      smallest_loss_effect: 0.02
+      generalises_from: 0.9
+    description: The significance level, the equivalence margins and the smallest effects.
   scale:
     $ref: '#/$defs/Scale'
     default:
@@ -1699,4 +1743,8 @@ properties:
       - type: 'null'
     description: Experiments by name. `null` removes one that an earlier file defined.
     type: object
+  claims:
+    description: What the study expects to find, each with a [verdict](../docs/claims.md).
+    items: {}
+    type: array
 type: object

@@ -1,101 +1,101 @@
-"""Verdicts on claims, each of which is one family of tests.
-
-- A claimed difference is supported if it is significant in the claimed direction. It is
-  contradicted if it is significant the other way, or else shown to lie within the margin.
-- A claimed lack of difference is supported if the difference is shown to lie within the margin,
-  and else contradicted if it is significant. A large p alone supports nothing.
-- A claim is supported if all its tests are, contradicted if any is, and otherwise inconclusive.
-"""
+"""Verdicts on claims. A claim is one family of tests, each judged by the interval of its mean."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any
 
-import pandas as pd
+import numpy as np
 
-from identity_effects.analysis.families import Comparison, for_readers, judge_family
-from identity_effects.reporting.tables import Table, number
+from identity_effects.analysis.claim_form import Claim
+from identity_effects.analysis.families import Comparison, judge_family
+from identity_effects.analysis.intervals import Interval, Sample, trials_to_settle
 
-Expectation = Literal["positive", "different", "equivalent"]
-VERDICTS = ("supported", "contradicted", "inconclusive")
+SUPPORTED, CONTRADICTED, INCONCLUSIVE = "supported", "contradicted", "inconclusive"
+SMALL, MIXED = "at most small", "mixed"
+NOT_REPRODUCED = "not reproduced under the assumed settings"
+VERDICTS = (SUPPORTED, MIXED, SMALL, CONTRADICTED, NOT_REPRODUCED, INCONCLUSIVE)
 
 
 @dataclass(frozen=True)
-class Claim:
-    name: str
-    statement: str
-    expects: Expectation
-    """Of the differences of every comparison."""
-    measure: str
-    """What the differences are of."""
-    comparisons: Sequence[Comparison]
+class Judgement:
+    verdict: str
+    tests: list[dict[str, Any]]
+    """The rows of `judge_family`, each with its own verdict."""
+    trials_needed: float = float("nan")
+    """About how many would settle an inconclusive claim."""
+
+    def count(self, *verdicts: str) -> int:
+        return sum(test["verdict"] in verdicts for test in self.tests)
 
 
-def judge(claim: Claim, alpha: float) -> pd.DataFrame:
-    """The rows of `judge_family`, with the claim and each test's verdict."""
-    tests = judge_family(claim.comparisons, alpha)
-    tests.insert(0, "claim", claim.name)
-    tests["verdict"] = [_verdict(claim.expects, row) for row in tests.to_dict("records")]
-    return tests
-
-
-def verdict_table(claims: Sequence[Claim], alpha: float) -> Table:
-    rows = []
-    for claim in claims:
-        tests = judge(claim, alpha)
-        counts = {verdict: int((tests["verdict"] == verdict).sum()) for verdict in VERDICTS}
-        verdict = "inconclusive"
-        if counts["contradicted"]:
-            verdict = "contradicted"
-        elif 0 < counts["supported"] == len(tests):
-            verdict = "supported"
-        warnings = dict.fromkeys(filter(None, tests["warning"])) if len(tests) else ["not run"]
-        means = tests["mean"].astype(float)
-        rows.append(
-            {"claim": claim.name, "statement": claim.statement, "verdict": verdict}
-            | {"tests": len(tests), **counts, "measure": claim.measure}
-            | {"smallest_mean": means.min(), "largest_mean": means.max()}
-            | {"warning": "; ".join(warnings)}
-        )
-    data = pd.DataFrame(rows)
-    caption = (
-        "A claim is supported if all its tests are, and contradicted if any is. Effects are the "
-        f"range of the tests' mean differences. Each claim is one family at the level {alpha}."
+def judge(claim: Claim, differences: Sequence[np.ndarray]) -> Judgement:
+    """`differences` has, by contrast and trial, the measure minus what it is compared with."""
+    comparisons = [
+        Comparison(contrast.label, own, claim.margin)
+        for contrast, own in zip(claim.contrasts, differences, strict=True)
+    ]
+    tests = judge_family(comparisons, claim.alpha)
+    samples = [Sample.of(own, len(tests), claim.alpha) for own in differences]
+    real = [test["different"] for test in tests]
+    verdict, by_test = verdicts(claim, samples, real)
+    for test, own in zip(tests, by_test, strict=True):
+        test["verdict"] = _worded(claim, own)
+    if verdict != INCONCLUSIVE:
+        return Judgement(_worded(claim, verdict), tests)
+    needed = trials_to_settle(
+        min((own.n for own in samples), default=0),
+        lambda n: verdicts(claim, samples, real, n)[0] != INCONCLUSIVE,
     )
-    return Table(data, caption, verdicts_for_readers(data))
+    return Judgement(verdict, tests, needed)
 
 
-def verdicts_for_readers(verdicts: pd.DataFrame) -> pd.DataFrame:
-    rows = []
-    for row in verdicts.to_dict("records"):
-        span = dict.fromkeys(number(row[end]) for end in ("smallest_mean", "largest_mean"))
-        rows.append(
-            {
-                "claim": row["statement"],
-                "verdict": row["verdict"],
-                "tests for / against / open": " / ".join(str(row[own]) for own in VERDICTS),
-                "effect": f"{row['measure']}: {' to '.join(span)}",
-                "warning": row["warning"],
-            }
-        )
-    shown = pd.DataFrame(rows)
-    return shown if shown["warning"].any() else shown.drop(columns="warning")
+def verdicts(
+    claim: Claim, samples: Sequence[Sample], real: Sequence[bool], planned: int | None = None
+) -> tuple[str, list[str]]:
+    """The claim's, and each test's. `real` says where the rank test finds a difference."""
+    intervals = [own.interval(planned) for own in samples]
+    found = [_verdict(claim, *own) for own in zip(intervals, real, strict=True)]
+    holding = [own for own, verdict in zip(intervals, found, strict=True) if verdict == SUPPORTED]
+    if CONTRADICTED in found:
+        return MIXED if holding else CONTRADICTED, found
+    if holding and len(holding) == len(found):
+        return SUPPORTED, found
+    # A cell also dissents if its mean fails the claim and it lies clear of a cell that holds.
+    leaning = [
+        interval
+        for interval, own, verdict in zip(intervals, samples, found, strict=True)
+        if verdict != SUPPORTED and not _holds_at(claim, own.mean)
+    ]
+    if holding and leaning and (_is_below(leaning, holding) or _is_below(holding, leaning)):
+        return MIXED, found
+    small = SMALL in found and all(own.within(claim.margin) for own in intervals)
+    return SMALL if small else INCONCLUSIVE, found
 
 
-def evidence_table(claims: Sequence[Claim], alpha: float) -> Table:
-    tests = pd.concat([judge(claim, alpha) for claim in claims], ignore_index=True)
-    shown = pd.concat([tests[["claim"]], for_readers(tests), tests[["verdict", "warning"]]], axis=1)
-    caption = (
-        "Wilcoxon signed-rank tests paired on the trial, with p Holm-corrected within each claim. "
-        f"Differences are Hodges-Lehmann estimates with {100 * (1 - alpha):g}% intervals."
-    )
-    return Table(tests, caption, shown)
-
-
-def _verdict(expects: Expectation, test: dict) -> str:
-    if expects == "equivalent":
-        holds, fails = test["equivalent"], test["different"]
+def _verdict(claim: Claim, interval: Interval, real: bool) -> str:
+    small = interval.within(claim.margin)
+    if claim.expects == "near":
+        holds, fails = small, interval.beyond(claim.margin)
+    elif claim.expects == "equals":
+        holds = small and not real and not interval.beyond(0)
+        fails = interval.beyond(claim.smallest_effect)
     else:
-        as_claimed = expects == "different" or test["rank_biserial"] > 0
-        holds, fails = test["different"] and as_claimed, test["different"] or test["equivalent"]
-    return "supported" if holds else "contradicted" if fails else "inconclusive"
+        low, high = interval if claim.expects == "above" else (-interval.high, -interval.low)
+        holds, fails = low > claim.smallest_effect, high < 0
+        # Against a threshold the measure is on one side or the other, however close.
+        small &= claim.smallest_effect > 0
+    return SUPPORTED if holds else CONTRADICTED if fails else SMALL if small else INCONCLUSIVE
+
+
+def _holds_at(claim: Claim, mean: float) -> bool:
+    if claim.expects in ("above", "below"):
+        return (mean if claim.expects == "above" else -mean) > claim.smallest_effect
+    return abs(mean) <= (claim.margin if claim.expects == "near" else claim.smallest_effect)
+
+
+def _is_below(some: Sequence[Interval], others: Sequence[Interval]) -> bool:
+    return min(own.high for own in some) < max(own.low for own in others)
+
+
+def _worded(claim: Claim, verdict: str) -> str:
+    return NOT_REPRODUCED if claim.assumed and verdict == CONTRADICTED else verdict

@@ -14,3 +14,23 @@ class Criteria(SettingsGroup):
     """Accuracies (0 to 1) closer than this count as equivalent."""
     loss_margin: float = Field(0.1, gt=0)
     """Test losses closer than this count as equivalent."""
+    smallest_rating_effect: float = Field(0.02, ge=0, lt=1)
+    """A claimed difference in ratings must be shown to exceed this."""
+    smallest_accuracy_effect: float = Field(0.005, ge=0, lt=1)
+    """A claimed difference in accuracy or AUC must be shown to exceed this."""
+    smallest_loss_effect: float = Field(0.02, ge=0)
+    """A claimed difference in loss must be shown to exceed this."""
+    generalises_from: float = Field(0.9, gt=0.5, lt=1)
+    """The accuracy on a balanced held-out set that "generalises" must be shown to exceed."""
+
+    def margin(self, measure: str) -> float:
+        return getattr(self, f"{_unit(measure)}_margin")
+
+    def smallest_effect(self, measure: str) -> float:
+        return getattr(self, f"smallest_{_unit(measure)}_effect")
+
+
+def _unit(measure: str) -> str:
+    if measure.endswith(("_accuracy", "_auc")):
+        return "accuracy"
+    return "loss" if measure.endswith("_loss") else "rating"

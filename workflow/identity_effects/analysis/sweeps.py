@@ -1,101 +1,96 @@
-"""The summary and the tests that every experiment gets."""
+"""The tests that every experiment gets. Its grid of cells may be ragged."""
 
 import itertools
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from identity_effects.analysis.criteria import Criteria
-from identity_effects.analysis.families import Comparison, for_readers, judge_family
-from identity_effects.files.results import Results, select
+from identity_effects.analysis.families import COLUMNS, Comparison, judge_family
+from identity_effects.analysis.readings import judged_gap
+from identity_effects.files.results import Results
 from identity_effects.foundation.cell_names import describe
-from identity_effects.reporting.tables import Table, mean_and_sd
 
-SUMMARISED = ("gap", "train_accuracy", "test_accuracy", "test_auc", "test_loss")
-GAP_FAMILY = "gap against 0"
 # A longer sweep compares neighbours only: all its pairs would drown in the correction.
 _ALL_PAIRS_UP_TO = 5
-
-
-def summary_table(results: Results) -> Table:
-    data, shown = [], []
-    for cell in results.cells:
-        levels = {setting: cell["levels"][setting] for setting in results.swept}
-        trials = select(results.measures, levels)
-        kept = trials[~trials["diverged"]]
-        counts = {"trials": len(trials), "diverged": len(trials) - len(kept)}
-        moments = {
-            f"{name}_{moment}": value
-            for name in SUMMARISED
-            for moment, value in (("mean", kept[name].mean()), ("sd", kept[name].std()))
-        }
-        data.append(levels | counts | moments)
-        shown.append(
-            {setting: str(level) for setting, level in levels.items()}
-            | counts
-            | {name: mean_and_sd(kept[name]) for name in SUMMARISED}
-        )
-    caption = (
-        f"{results.name}: mean ± SD over the trials that did not diverge. The gap is the rating of "
-        "well-formed minus that of ill-formed held-out probes."
-    )
-    return Table(pd.DataFrame(data), caption, pd.DataFrame(shown))
+_DOES_NOT_APPLY = ""
+_Pairs = dict[str, tuple[list[int], list[int]]]
+"""The cells at two levels, by the other settings' levels."""
 
 
 def run_tests(results: Results, criteria: Criteria) -> pd.DataFrame:
-    tests = []
-    for family, setting, comparisons in _families(results, criteria):
-        frame = judge_family(comparisons, criteria.alpha)
-        frame.insert(0, "family", family)
-        frame.insert(1, "main_effect_of", setting)
-        tests.append(frame)
-    return pd.concat(tests, ignore_index=True)
-
-
-def tests_table(results: Results, tests: pd.DataFrame, criteria: Criteria) -> Table:
-    shown = pd.concat([tests[["family"]], for_readers(tests), tests[["warning"]]], axis=1)
-    caption = (
-        f"{results.name}: Wilcoxon signed-rank tests paired on the trial, with p Holm-corrected "
-        f"within each family. Differences are Hodges-Lehmann estimates with "
-        f"{100 * (1 - criteria.alpha):g}% intervals."
-    )
-    return Table(tests, caption, shown)
-
-
-def _families(results: Results, criteria: Criteria) -> Iterator[tuple[str, str, list[Comparison]]]:
-    margins = {"gap": criteria.rating_margin, "test_accuracy": criteria.accuracy_margin}
-    cells = [{name: cell["levels"][name] for name in results.swept} for cell in results.cells]
-    gaps = [
-        Comparison(describe(cell) or results.name, results.measure("gap", **cell), margins["gap"])
-        for cell in cells
+    rows = [
+        {"family": family.replace("_", " ") + where, "main_effect_of": setting, "measure": measure}
+        | row
+        for measure, family, where, setting, comparisons in _families(results, criteria)
+        for row in judge_family(comparisons, criteria.alpha)
     ]
-    yield GAP_FAMILY, "", gaps
+    return pd.DataFrame(rows, columns=["family", "main_effect_of", *COLUMNS, "measure"])
+
+
+def _families(
+    results: Results, criteria: Criteria
+) -> Iterator[tuple[str, str, str, str, list[Comparison]]]:
+    gaps = list(dict.fromkeys(["gap", judged_gap(results)]))
+    for measure in gaps:
+        cells = zip(results.cell_names, results.by_cell(measure), strict=True)
+        comparisons = [Comparison(*cell, criteria.margin(measure)) for cell in cells]
+        yield measure, f"{measure} against 0", "", "", comparisons
     varied = [setting for setting in results.swept if len(results.levels(setting)) > 1]
-    for setting, (measure, margin) in itertools.product(varied, margins.items()):
-        levels = results.levels(setting)
-        few = len(levels) <= _ALL_PAIRS_UP_TO
-        pairs = list(itertools.combinations(levels, 2) if few else itertools.pairwise(levels))
-        others = [name for name in varied if name != setting]
-        values = {
-            level: _by_context(select(results.measures, {setting: level}), others, measure)
-            for level in levels
-        }
-        differences = {f"{b} − {a}": values[b] - values[a] for a, b in pairs}
-        family = f"{measure} by {setting}".replace("_", " ")
+    levels = [{name: cell["levels"][name] for name in varied} for cell in results.cells]
+    for setting in varied:
+        contrasts = _contrasts(levels, setting)
+        for measure in (*gaps, "test_accuracy") if contrasts else ():
+            family, values = f"{measure} by {setting}", results.by_cell(measure)
+            overall, within = _comparisons(contrasts, values, criteria.margin(measure))
+            yield measure, family, " over all cells" * (len(varied) > 1), setting, overall
+            for context, comparisons in within.items():
+                yield measure, family, f" at {context}", "", comparisons
+
+
+def _comparisons(
+    contrasts: Mapping[str, _Pairs], values: np.ndarray, margin: float
+) -> tuple[list[Comparison], dict[str, list[Comparison]]]:
+    """Averaged over the other settings, and at each of their combinations."""
+    overall, within = [], defaultdict(list)
+    for label, pairs in contrasts.items():
+        differences = np.array([values[b].mean(0) - values[a].mean(0) for a, b in pairs.values()])
+        for context, own in zip(pairs, differences, strict=True):
+            if context:
+                within[context].append(Comparison(label, own, margin))
         # A combination in which every trial diverged would leave nothing of the others.
-        overall = [
-            Comparison(label, own.dropna(axis=1, how="all").mean(axis=1, skipna=False), margin)
-            for label, own in differences.items()
-        ]
-        yield family + (" over all cells" if others else ""), setting, overall
-        for combination in itertools.product(*map(results.levels, others)) if others else ():
-            context = describe(dict(zip(others, combination, strict=True)))
-            within = [Comparison(label, own[context], margin) for label, own in differences.items()]
-            yield f"{family} at {context}", "", within
+        kept = differences[np.isfinite(differences).any(axis=1)]
+        overall.append(Comparison(label, (kept if len(kept) else differences).mean(0), margin))
+    return overall, within
 
 
-def _by_context(measures: pd.DataFrame, settings: list[str], measure: str) -> pd.DataFrame:
-    """(trials, combinations of the settings)"""
-    rows = measures[["trial", *settings]].to_dict("records")
-    contexts = [describe({name: row[name] for name in settings}) for row in rows]
-    return measures.assign(context=contexts).pivot(index="trial", columns="context", values=measure)
+def _contrasts(levels: Sequence[Mapping[str, Any]], setting: str) -> dict[str, _Pairs]:
+    cells: dict[Any, list[int]] = defaultdict(list)
+    for index, own in enumerate(levels):
+        if own[setting] != _DOES_NOT_APPLY:
+            cells[own[setting]].append(index)
+    few = len(cells) <= _ALL_PAIRS_UP_TO
+    pairs = itertools.combinations(cells, 2) if few else itertools.pairwise(cells)
+    found = {f"{b} − {a}": _pairs(levels, setting, cells[a], cells[b]) for a, b in pairs}
+    return {label: own for label, own in found.items() if own}
+
+
+def _pairs(levels: Sequence[Mapping[str, Any]], setting: str, *sides: list[int]) -> _Pairs:
+    """A side is averaged over the settings that are its own: those that the other side lacks, and
+    those for which two kinds of learner were given no value in common."""
+
+    def is_shared(name: str) -> bool:
+        first, second = ({levels[index][name] for index in side} for side in sides)
+        is_own = setting == "kind" or {_DOES_NOT_APPLY} in (first, second)
+        return name != setting and not (is_own and first.isdisjoint(second))
+
+    shared = list(filter(is_shared, levels[0]))
+    pairs: _Pairs = defaultdict(lambda: ([], []))
+    for position, side in enumerate(sides):
+        for index in side:
+            context = {name: own for name in shared if (own := levels[index][name]) != ""}
+            pairs[describe(context)][position].append(index)
+    return {context: own for context, own in pairs.items() if all(own)}

@@ -8,8 +8,9 @@ p-value monotone under a shift, which the confidence interval and the equivalenc
 import math
 import sys
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, get_args
 
 import numpy as np
@@ -20,6 +21,7 @@ Alternative = Literal["two-sided", "greater", "less"]
 EXACT_PAIRS = 300
 """Up to here p is always exact. Beyond, it is where zeros or ties make that just as cheap."""
 _EXACT_WORK = EXACT_PAIRS**2 * (EXACT_PAIRS + 1)
+_LISTED_PAIRS = 500  # beyond, the averages of all pairs take too much memory
 _TIE_TOLERANCE = 1e-10  # relative, so that tiny values keep their order
 
 
@@ -47,16 +49,16 @@ def summarise(differences: ArrayLike, level: float = 0.95) -> Effect:
         raise ValueError(f"The confidence level must lie between 0 and 1, not at {level}.")
     values = _checked(differences)
     n = len(values)
-    first, second = np.triu_indices(n)
-    averages = (values[first] + values[second]) / 2
-    edges = np.unique(averages)
     tail = (1 - level) / 2
+    estimate, low, high = (_by_listing if n <= _LISTED_PAIRS else _by_halving)(values, tail)
+    if smallest_p(n, "greater") > tail:
+        low, high = -math.inf, math.inf
     return Effect(
         n=n,
         mean=float(values.mean()),
-        estimate=float(np.median(averages)),
-        low=_lower_bound(values, edges, tail),
-        high=0.0 - _lower_bound(-values, -edges[::-1], tail),
+        estimate=float(estimate),
+        low=float(low),
+        high=float(high),
         rank_biserial=float(_doubled_signed_ranks(values).sum() / (n * (n + 1))),
     )
 
@@ -129,7 +131,7 @@ def _chance_of_at_most(total: int, ranks: np.ndarray) -> float:
     return math.erfc(-z / math.sqrt(2)) / 2
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=16)
 def _null_distribution(ranks: tuple[int, ...]) -> np.ndarray:
     """Cumulative, by rank sum. It only adds and halves, so the far tail keeps its digits."""
     mass = np.zeros(sum(ranks) + 1)
@@ -142,13 +144,62 @@ def _null_distribution(ranks: tuple[int, ...]) -> np.ndarray:
     return np.cumsum(mass)
 
 
+def _by_listing(values: np.ndarray, tail: float) -> tuple[float, float, float]:
+    """The estimate and its interval, from the sorted averages of all pairs."""
+    first, second = _all_pairs(len(values))
+    averages = np.sort((values[first] + values[second]) / 2)
+    estimate = (averages[(len(averages) - 1) // 2] + averages[len(averages) // 2]) / 2
+    if (np.diff(np.sort(values)) > 10 * _TIE_TOLERANCE * np.abs(values).max()).all():
+        # Without ties, the rank sum against a shift is the number of averages below it.
+        outside = _rejected_rank_sums(len(values), tail)
+        return estimate, averages[outside - 1], averages[-outside]
+    edges = np.unique(averages)
+    low, high = _lower_bound(values, edges, tail), _lower_bound(-values, -edges[::-1], tail)
+    return estimate, low, 0.0 - high
+
+
+_all_pairs = lru_cache(maxsize=4)(np.triu_indices)
+
+
+@cache
+def _rejected_rank_sums(n: int, tail: float) -> int:
+    ranks = np.arange(1, n + 1)
+    return bisect_left(range(ranks.sum()), True, key=lambda k: _chance_of_at_most(k, ranks) > tail)
+
+
 def _lower_bound(values: np.ndarray, edges: np.ndarray, tail: float) -> float:
     """The p-value rises with the shift, and steps only at the sorted pairwise averages `edges`."""
-    if smallest_p(len(values), "greater") > tail:
-        return -math.inf
 
     def accepts_just_above(index: int) -> bool:
-        centre = (edges[index] + edges[index + 1]) / 2
-        return _p_value(_shifted(values, centre), "greater") > tail
+        return _accepts(values, (edges[index] + edges[index + 1]) / 2, tail)
 
     return float(edges[bisect_left(range(len(edges) - 1), True, key=accepts_just_above)])
+
+
+def _accepts(values: np.ndarray, centre: float, tail: float) -> bool:
+    return _p_value(_shifted(values, centre), "greater") > tail
+
+
+def _by_halving(values: np.ndarray, tail: float) -> tuple[float, float, float]:
+    """The same to about ten digits, in memory that is linear in the number of values."""
+    values, n = np.sort(values), len(values)
+    pairs = n * (n + 1) // 2
+
+    def averages_up_to(limit: float) -> int:
+        partners = np.searchsorted(values, 2 * limit - values, side="right")
+        return int(np.maximum(partners - np.arange(n), 0).sum())
+
+    lower_middle = _least(values, lambda x: averages_up_to(x) > (pairs - 1) // 2)
+    upper_middle = _least(values, lambda x: averages_up_to(x) > pairs // 2)
+    low = _least(values, lambda x: _accepts(values, x, tail))
+    high = _least(-values, lambda x: _accepts(-values, x, tail))
+    return (lower_middle + upper_middle) / 2, low, 0.0 - high
+
+
+def _least(values: np.ndarray, holds: Callable[[float], bool]) -> float:
+    """Within the range of the values, for a condition that stays true once it is."""
+    low, high = float(values.min()), float(values.max())
+    for _ in range(45):
+        middle = (low + high) / 2
+        low, high = (low, middle) if holds(middle) else (middle, high)
+    return high

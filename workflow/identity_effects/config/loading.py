@@ -1,69 +1,133 @@
 """Loads and validates a whole configuration."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from identity_effects.analysis.claim_form import Claim
 from identity_effects.config.cells import Experiment
+from identity_effects.config.claim_checks import refuse_strangers
+from identity_effects.config.claims import candidates, resolve
 from identity_effects.config.experiments import expand, refuse_too_large
 from identity_effects.config.model import Settings
+from identity_effects.config.papers import Paper, read_claims, read_paper
 from identity_effects.config.reading import Document
 from identity_effects.config.validation import validate
 from identity_effects.errors import InputError
 from identity_effects.foundation import registry
 from identity_effects.locations import PROJECT
 
+_DEFAULTS = PROJECT / "config" / "config.yaml"
 # An experiment's name is also a folder and a target, beside these.
 _TAKEN = re.compile(
-    r"all|cnn|claims|datasets|figures|logs|mnist|quick|as_printed|record|tables|theory|trials"
-    r"|agreement|reproduce|publish_record|(dr_|deja_vu_)?(figure|table)_\d+"
+    r"all|cnn|claims|datasets|figures|logs|mnist|record|tables|theory|trials|agreement|reproduce"
+    r"|publish_record|(figure|table)_\d+"
 )
+
+
+@dataclass(frozen=True)
+class Study:
+    """The claims of a paper, or the user's own."""
+
+    paper: Paper | None
+    claims: dict[str, list[Claim]]
+    """By the table that they go to."""
 
 
 @dataclass(frozen=True)
 class Config:
     settings: Settings
     experiments: dict[str, Experiment]
+    studies: tuple[Study, ...] = ()
+
+    @property
+    def papers(self) -> list[Paper]:
+        return [study.paper for study in self.studies if study.paper]
 
 
 def load_config(files: Sequence[Path] = (), values: Mapping[str, Any] | None = None) -> Config:
-    """The papers' configuration (unless `papers: false`), then each file, then `values`."""
-    document = _read(files, values)
-    if validate(Settings, document.tree, document, ()).papers:
-        document = _read([PROJECT / "config" / "config.yaml", *files], values)
+    """The papers' experiments, their quick amendments, then each file, and then `values`."""
+    document = _read(Document(), files, values)
     settings = validate(Settings, document.tree, document, ())
+    if settings.papers:
+        files = [_DEFAULTS, *files]
+        document = _read(Document(), files, values)
+        settings = validate(Settings, document.tree, document, ())
+    key = "default_papers" if isinstance(settings.papers, bool) else "papers"
+    papers = [read_paper(name, document, (key,)) for name in dict.fromkeys(getattr(settings, key))]
+    if papers:
+        document = _read(_experiments_of(papers, settings.quick), files, values)
+        settings = validate(Settings, document.tree, document, ())
     if settings.mnist:
         folder = document.resolve(("mnist",), settings.mnist)
         settings = settings.model_copy(update={"mnist": folder})
     if re.search(r"[{}]", str(settings.results)):
         raise document.error(("results",), "Snakemake reads braces as wildcards. Leave them out.")
+    taken = {path.stem for path in _DEFAULTS.parent.glob("*.yaml") if path != _DEFAULTS}
+    taken |= {own for paper in papers for own in paper.targets - set(paper.entry.experiments)}
     experiments: dict[str, Experiment] = {}
     for name in sorted(settings.experiments):
         if settings.experiments[name] in (None, "null"):
             continue
-        _check_name(name, experiments, document)
+        _check_name(name, {*experiments, *taken}, document)
         experiments[name] = expand(name, document, settings.scale)
         refuse_too_large(experiments.values(), document, ("experiments", name))
     if not experiments and not settings.papers:
         place = f"{files[-1]}: " if files else ""
         raise InputError(f"{place}there are no `experiments`. Add one, as `init` shows.")
-    return Config(settings, experiments)
+    studies = _studies(papers if settings.papers else [], settings, experiments, document)
+    return Config(settings, experiments, tuple(studies))
 
 
-def _read(files: Sequence[Path], values: Mapping[str, Any] | None) -> Document:
+def _experiments_of(papers: Sequence[Paper], quick: bool) -> Document:
     document = Document()
+    for paper in papers:
+        for name in paper.entry.experiments.keys() & document.tree.get("experiments", {}):
+            raise paper.document.error(("experiments", name), "another paper has this. Rename it.")
+        paper.add_experiments(document, quick)
+    return document
+
+
+def _studies(
+    papers: Sequence[Paper],
+    settings: Settings,
+    experiments: Mapping[str, Experiment],
+    document: Document,
+) -> Iterator[Study]:
+    """A paper's claims outlive cells that a configuration removes. A user's must find theirs."""
+    cells = candidates(experiments) if papers or settings.claims else []
+    own = read_claims(settings.claims, document)
+    for index, entry in enumerate(own):
+        refuse_strangers(entry, cells, document, ("claims", index))
+    for paper in (*papers, None):
+        tables: dict[str, dict[str, Claim]] = {}
+        found = [c for c in cells if not paper or c.place[0] in paper.entry.experiments]
+        for index, entry in enumerate(paper.claims if paper else own):
+            table = tables.setdefault(entry.table or (paper.name if paper else "study"), {})
+            labels, assumed = (paper.entry.labels, paper.entry.assumed) if paper else ({}, "")
+            chosen = cells if entry.experiment else found
+            for claim in resolve(entry, chosen, settings.statistics, labels, bool(assumed)):
+                if table.setdefault(claim.name, claim) is not claim:
+                    raise (paper.document if paper else document).error(
+                        ("claims", index, "name"),
+                        f"two claims are called {claim.name}. Rename one.",
+                    )
+        yield Study(paper, {stem: list(claims.values()) for stem, claims in tables.items()})
+
+
+def _read(document: Document, files: Sequence[Path], values: Mapping[str, Any] | None) -> Document:
     for path in files:
         document.add_file(path)
     document.add_values(values or {})
     return document
 
 
-def _check_name(name: str, earlier: Mapping[str, Experiment], document: Document) -> None:
+def _check_name(name: str, taken: set[str], document: Document) -> None:
     key = ("experiments", name)
     if not re.fullmatch(r"[^\W_][\w-]{0,79}", name):
         raise document.error(key, "a name may hold up to 80 letters, digits, _ and -. Rename it.")
     rules = [stage.replace("-", "_") for stage in registry.kinds("stages")]
-    if _TAKEN.fullmatch(name.lower()) or name.lower() in (*map(str.lower, earlier), *rules):
+    if _TAKEN.fullmatch(name.lower()) or name.lower() in (*map(str.lower, taken), *rules):
         raise document.error(key, "another folder or target has this name. Rename it.")

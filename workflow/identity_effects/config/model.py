@@ -1,19 +1,20 @@
 """The top-level settings. Tasks, encodings and learners declare theirs in their own modules."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from identity_effects.analysis.criteria import Criteria
 from identity_effects.cnn.recipe import Recipe
+from identity_effects.config.claim_entry import Names
 from identity_effects.config.entry import Scale
 from identity_effects.foundation.settings_group import SettingsGroup
 
 
 class Cnn(Recipe):
     epochs: int = Field(100, ge=1, le=10_000)
-    """Length of the run that Figure 6 shows. An encoding `cnn-N` needs only N epochs."""
+    """Length of the run whose history is plotted. An encoding `cnn-N` needs only N epochs."""
 
 
 class Settings(SettingsGroup):
@@ -23,8 +24,13 @@ class Settings(SettingsGroup):
     """Every random stream derives from it."""
     results: Path = Path("results")
     """The output folder, relative to the working directory."""
-    papers: bool = True
-    """Whether to run the papers' experiments, figures and theory, or only the experiments given."""
+    papers: Annotated[bool | Names, Field(union_mode="left_to_right")] = True
+    """The papers to run, by their files in `config/papers/`; `true` for the default ones, or
+    `false` for only the experiments given."""
+    default_papers: Names = ()
+    """What `papers: true` stands for. Set beside `papers: false`, it brings their experiments."""
+    quick: bool = False
+    """Whether to amend each paper's experiments as its file says for a quick run."""
     mnist: Path | None = None
     """A folder that holds the four MNIST files, for machines that cannot download them."""
     adopt: bool = False
@@ -32,8 +38,10 @@ class Settings(SettingsGroup):
     cnn: Cnn = Cnn()
     """The image classifier behind the `cnn-N` encodings."""
     statistics: Criteria = Criteria()
-    """The significance level and the equivalence margins."""
+    """The significance level, the equivalence margins and the smallest effects."""
     scale: Scale = Scale()
     """Caps for a trial run."""
     experiments: dict[str, Any] = Field(default_factory=dict)
     """Experiments by name. `null` removes one that an earlier file defined."""
+    claims: list[Any] = Field(default_factory=list)
+    """What the study expects to find, each with a [verdict](../docs/claims.md)."""

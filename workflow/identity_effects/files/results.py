@@ -6,11 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from identity_effects.errors import DamagedFileError, InputError
 from identity_effects.files.csv_tables import read_csv
 from identity_effects.files.storage import file_digest
+from identity_effects.foundation.cell_names import describe
 
 
 class Results:
@@ -62,6 +64,32 @@ class Results:
     def rating(self, probe: str, **levels: Any) -> pd.Series:
         """A probe's rating by trial, averaged over the settings that are not given."""
         return _by_trial(select(self.ratings, {**levels, "probe": probe}), "rating")
+
+    @cached_property
+    def cell_names(self) -> list[str]:
+        applying = ({k: v for k, v in own.items() if v != ""} for own in self.cell_levels)
+        return [describe(own) or self.name for own in applying]
+
+    @cached_property
+    def cell_levels(self) -> list[dict[str, Any]]:
+        """In the order of `swept`. A level is "" where its setting does not apply."""
+        return [{name: cell["levels"][name] for name in self.swept} for cell in self.cells]
+
+    def has(self, measure: str) -> bool:
+        return measure in self.measures and bool(self.measures[measure].notna().any())
+
+    def by_cell(self, measure: str) -> np.ndarray:
+        """(cells, trials). NaN for a trial that diverged, or a measure that was not taken."""
+        values = np.full((len(self.cells), self.trials), np.nan)
+        if measure in self.measures:
+            kept = self.measures[measure].astype(float).mask(self.measures["diverged"])
+            values[self._cell_of_each_row, self.measures["trial"]] = kept
+        return values
+
+    @cached_property
+    def _cell_of_each_row(self) -> list[int]:
+        position = {tuple(own.values()): index for index, own in enumerate(self.cell_levels)}
+        return [position[tuple(row)] for row in self.measures[self.swept].to_numpy(object)]
 
     def _read(self, name: str) -> pd.DataFrame:
         return self.read_table(self._verified(f"{name}.csv"), ["probe", "split"])

@@ -1,1 +1,1 @@
-"""What the papers published and claim, held against our results."""
+"""What config/papers/ cannot say: published values, and figures or claims of one paper alone."""

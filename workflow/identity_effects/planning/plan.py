@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from identity_effects.config.loading import Config
 from identity_effects.engine.jobs import Job, with_needs
-from identity_effects.planning import dr_paper, identity_paper, theory
+from identity_effects.planning import studies
 from identity_effects.planning.collection import collection
 from identity_effects.planning.images import Encoder, ImageJobs
 from identity_effects.planning.products import Catalogue
@@ -28,8 +28,7 @@ def make_plan(config: Config) -> Plan:
         for cell in experiment.cells
         if getattr(cell.encoding, "kind", None) == "cnn"
     ]
-    if settings.papers:
-        snapshots += [(Encoder(), identity_paper.DIAGRAM_EPOCH), (Encoder(), settings.cnn.epochs)]
+    snapshots += studies.snapshots(config)
     images = ImageJobs(settings, snapshots)
     trainings = plan_training(config.experiments, images, settings.seed)
     collected = {
@@ -40,10 +39,9 @@ def make_plan(config: Config) -> Plan:
     for name, job in collected.items():
         for own in (job, *summaries(job, settings), coverage(job, trainings[name], settings)):
             catalogue.add(own, name)
-    if settings.papers:
-        identity_paper.add_products(catalogue)
-        dr_paper.add_products(catalogue)
-        theory.add_products(catalogue)
+    for study in config.studies:
+        studies.add_products(catalogue, study)
+    if config.papers:
         add_record(catalogue)
     jobs = with_needs(job for own in catalogue.targets.values() for job in own)
     return Plan(catalogue.targets, {(job.rule, job.name): job for job in jobs})

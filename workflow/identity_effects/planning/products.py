@@ -24,6 +24,10 @@ class Catalogue:
             self.targets.setdefault(target, []).append(job)
         return job
 
+    def writer_of(self, file: str) -> Job | None:
+        jobs = (job for own in self.targets.values() for job in own)
+        return next((job for job in jobs if file in job.outputs), None)
+
     def product(
         self,
         rule: str,
@@ -33,23 +37,21 @@ class Catalogue:
         targets: tuple[str, ...],
         category: str,
         caption: str,
-        experiments: tuple[str, ...] = (),
-        reads: Mapping[str, tuple[Job, str]] | None = None,
-        **options: Any,
-    ) -> Job | None:
-        """Add a job of the rule "draw_figure" or "write_table", unless an experiment is gone.
+        reads: Mapping[str, tuple[Job, str]],
+        options: Mapping[str, Any],
+        modules: tuple[str, ...] = (),
+    ) -> Job:
+        """Add a job of the rule "draw_figure" or "write_table".
 
-        `function`, as "module:name" within this package, gets the path of each experiment's
-        folder and of each of `reads` in one mapping by name, and then the options.
+        `function`, as "module:name" within this package, gets the path of each of `reads` in one
+        mapping by name, and then the options. `modules` are others that it loads by name.
         """
-        if not set(experiments) <= set(self.collected):
-            return None
         job = derived(
             rule,
             name,
             {"function": function, "options": options, "note": self.config.settings.scale.label},
-            {own: (self.collected[own], own) for own in experiments} | dict(reads or {}),
-            modules=(function.partition(":")[0],),
+            reads,
+            modules=(function.partition(":")[0], *modules),
             category=category,
             caption=caption,
         )

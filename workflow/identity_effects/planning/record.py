@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from identity_effects.engine.jobs import Job, derived, with_needs
-from identity_effects.planning import identity_paper
 from identity_effects.planning.products import Catalogue
 
 
@@ -16,14 +15,28 @@ def add_record(catalogue: Catalogue) -> None:
         for file in job.outputs
         if file.startswith(("figures/", "tables/")) and file.endswith((".png", ".csv", ".md"))
     }
-    rated = _among(catalogue, identity_paper.EXPERIMENTS)
-    scored = _among(catalogue, (name for name in catalogue.collected if name.startswith("dr_")))
+    papers = catalogue.config.papers
+    rated = _among(catalogue, (name for own in papers for name in own.entry.record.ratings))
+    scored = _among(catalogue, (name for own in papers for name in own.entry.record.accuracies))
+    parts = [
+        {
+            "title": study.paper.title if study.paper else "This study",
+            "citation": study.paper.entry.citation if study.paper else "",
+            "assumed": study.paper.entry.assumed if study.paper else "",
+            "protocol": study.paper.entry.record.protocol if study.paper else "",
+            "sections": study.paper.entry.record.sections if study.paper else (),
+            "claims": [own for own in study.claims if f"tables/{own}_claims.csv" in products],
+        }
+        for study in catalogue.config.studies
+        if study.paper or study.claims
+    ]
     record = derived(
         "write_record",
         "record",
         {
             "seed": catalogue.config.settings.seed,
             "note": catalogue.config.settings.scale.label,
+            "studies": parts,
             "rated": rated,
             "scored": scored,
             "captions": {file: job.caption for file, job in products.items()},
@@ -31,6 +44,7 @@ def add_record(catalogue: Catalogue) -> None:
         {file: (job, file) for file, job in products.items()}
         | {name: (catalogue.collected[name], name) for name in rated + scored},
         unkeyed={"trained_for": {job.key: _trained_for(job) for job in jobs}},
+        modules=tuple(own.partition(":")[0] for part in parts for own in part["sections"]),
         side_outputs=tuple(f"record/{file}" for file in products),
     )
     catalogue.add(record, "record")

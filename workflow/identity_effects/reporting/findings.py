@@ -1,53 +1,94 @@
 """An experiment's main findings, as a few lines for the terminal."""
 
+import math
+from collections.abc import Iterator, Sequence
+
 import pandas as pd
 
-from identity_effects.analysis.sweeps import GAP_FAMILY
-from identity_effects.files.results import Results, select
-from identity_effects.reporting.tables import number, p_value
+from identity_effects.analysis import readings as verdicts
+from identity_effects.analysis.criteria import Criteria
+from identity_effects.analysis.intervals import MOST_TRIALS
+from identity_effects.analysis.power import too_few_trials
+from identity_effects.analysis.readings import Reading, judged_gap
+from identity_effects.files.results import Results
+from identity_effects.reporting.tables import number, with_interval
 
-_MOST_LINES = 12
+_MOST_EFFECTS = 12
+_SHOWN = ("train_accuracy", "test_accuracy", "train_majority", "test_auc")
 
 
-def findings(results: Results, tests: pd.DataFrame, note: str) -> str:
-    gaps = tests[tests["family"] == GAP_FAMILY].to_dict("records")
-    width = max(len(gap["comparison"]) for gap in gaps)
-    cells = []
-    for cell, gap in zip(results.cells, gaps, strict=True):
-        trials = select(results.measures, cell["levels"])
-        cells.append(
-            f"{gap['comparison']:<{width}}  gap {number(gap['mean'], 2):>5}  "
-            f"accuracy {number(trials['train_accuracy'].mean(), 2)} trained, "
-            f"{number(trials['test_accuracy'].mean(), 2)} held out  {_reading(gap)}"
-        )
-    effects = [
-        f"{row['family']}: {row['comparison']} = {number(row['mean'], 2)} "
-        f"(p = {p_value(row['p_holm'])})"
-        for row in tests[(tests["main_effect_of"] != "") & tests["different"]].to_dict("records")
+def findings(
+    results: Results,
+    readings: Sequence[Reading],
+    tests: pd.DataFrame,
+    criteria: Criteria,
+    note: str = "",
+) -> str:
+    lines = [
+        *_cells(results, readings, tests, criteria),
+        *_effects(results, tests, criteria),
+        *_warnings(results, tests, criteria),
     ]
-    warnings = []
-    if diverged := int(results.measures["diverged"].sum()):
-        warnings.append(f"Warning: {diverged} trials diverged (NaN). Lower the learning rate.")
-    if weak := int(tests["warning"].str.contains("cannot reach").sum()):
-        warnings.append(
-            f"Warning: {weak} of {len(tests)} tests cannot reach significance. Raise `trials`."
-        )
-    lines = [*_first(cells, "summary.md"), *_first(effects, "tests.md"), *warnings]
     title = f"{results.name}: {results.trials} trials" + (f" ({note})" if note else "")
     return "".join(f"{line}\n" for line in (title, *(f"  {line}" for line in lines)))
 
 
-def _reading(gap: dict) -> str:
-    if gap["equivalent"] and gap["different"]:
-        return f"a real but small gap (within ±{gap['margin']}, p = {p_value(gap['p_holm'])})"
-    if gap["equivalent"]:
-        return f"does not generalise (gap within ±{gap['margin']})"
-    if gap["different"]:
-        verb = "generalises" if gap["rank_biserial"] > 0 else "prefers the ill-formed"
-        return f"{verb} (p = {p_value(gap['p_holm'])})"
-    return "inconclusive"
+def would_settle(trials: float) -> str:
+    if math.isnan(trials):
+        return ""
+    count = f"over {MOST_TRIALS:,}" if math.isinf(trials) else f"about {trials:,.0f}"
+    return f"{count} trials would settle it"
 
 
-def _first(lines: list[str], file: str) -> list[str]:
-    rest = len(lines) - _MOST_LINES
-    return lines if rest <= 0 else [*lines[:_MOST_LINES], f"and {rest} more in {file}"]
+def _cells(
+    results: Results, readings: Sequence[Reading], tests: pd.DataFrame, criteria: Criteria
+) -> Iterator[str]:
+    width = max(map(len, results.cell_names))
+    means = pd.DataFrame({own: pd.DataFrame(results.by_cell(own)).mean(axis=1) for own in _SHOWN})
+    # The first tests of a gap are those of each cell against 0.
+    ranks_differ = tests.loc[tests["measure"] == judged_gap(results), "different"]
+    cells = zip(results.cell_names, readings, means.to_dict("records"), ranks_differ, strict=False)
+    for name, reading, mean, ranked in cells:
+        real = ranked or reading.interval.beyond(0)
+        margin = f"within ±{criteria.rating_margin:g}"
+        detail = {
+            verdicts.DID_NOT_FIT: f"the commonest answer scores {number(mean['train_majority'], 2)}"
+            * results.has("train_majority"),
+            verdicts.WRONG_THRESHOLD: f"AUC {number(mean['test_auc'], 2)}",
+            verdicts.DOES_NOT: f"a real but small gap, {margin}" if real else f"gap {margin}",
+            verdicts.INCONCLUSIVE: would_settle(reading.trials_needed),
+        }.get(reading.verdict)
+        yield (
+            f"{name:<{width}}  gap {number(reading.gap, 2):>5}  "
+            f"accuracy {number(mean['train_accuracy'], 2)} trained, "
+            f"{number(mean['test_accuracy'], 2)} held out  "
+            f"{reading.verdict}{f' ({detail})' if detail else ''}"
+        )
+
+
+def _effects(results: Results, tests: pd.DataFrame, criteria: Criteria) -> list[str]:
+    measures = (judged_gap(results), "test_accuracy")
+    main = tests[(tests["main_effect_of"] != "") & tests["measure"].isin(measures)]
+    lines = [
+        f"{row['family']}: {row['comparison']} = "
+        + with_interval(row["mean"], row["mean_low"], row["mean_high"], 2)
+        for row in main.to_dict("records")
+        if max(row["mean_low"], -row["mean_high"]) > criteria.smallest_effect(row["measure"])
+    ]
+    rest = len(lines) - _MOST_EFFECTS
+    return lines if rest <= 0 else [*lines[:_MOST_EFFECTS], f"and {rest} more in tests.md"]
+
+
+def _warnings(results: Results, tests: pd.DataFrame, criteria: Criteria) -> Iterator[str]:
+    diverged = int(results.measures["diverged"].sum())
+    if diverged:
+        yield f"Warning: {diverged} trials diverged (NaN). Lower the learning rate."
+    if problem := too_few_trials(results.cells, results.trials, criteria):
+        yield f"Warning: {problem}"
+    elif weak := int(tests["warning"].str.contains("cannot reach").sum()):
+        yield f"Warning: {weak} of {len(tests)} tests cannot reach significance. Raise `trials`."
+    if not results.has("held_out_gap") and diverged < len(results.measures):
+        yield (
+            "Note: these results have no `held_out_gap` or majority rate, so the readings rest on "
+            "the first two held-out symbols and a chance level of 0.5."
+        )

@@ -51,8 +51,8 @@ def p_value(value: float) -> str:
     return f"{value:.0e}" if value < 0.001 else number(value)
 
 
-def mean_and_sd(values: pd.Series, digits: int = 3) -> str:
-    return f"{number(values.mean(), digits)} ± {number(values.std(), digits)}"
+def with_interval(mean: float, low: float, high: float, digits: int = 3) -> str:
+    return f"{number(mean, digits)} [{number(low, digits)}, {number(high, digits)}]"
 
 
 def _rows(frame: pd.DataFrame) -> list[list[str]]:

@@ -1,20 +1,25 @@
 """Summarises an experiment's cells, and tests them against each other."""
 
 from identity_effects.analysis.criteria import Criteria
-from identity_effects.analysis.sweeps import run_tests, summary_table, tests_table
+from identity_effects.analysis.readings import read_cells
+from identity_effects.analysis.sweeps import run_tests
 from identity_effects.engine.assignment import Assignment
 from identity_effects.files import storage
 from identity_effects.files.results import Results
+from identity_effects.reporting.experiment_tables import summary_table, tests_table
 from identity_effects.reporting.findings import findings
 from identity_effects.reporting.tables import write_table
 
 
 def run(job: Assignment) -> None:
-    results = Results(job.inputs["experiment"])
+    results, note = Results(job.inputs["experiment"]), job.settings["note"]
     criteria = Criteria(**job.settings["criteria"])
-    tests = run_tests(results, criteria)
-    tables = {"summary": summary_table(results), "tests": tests_table(results, tests, criteria)}
+    readings, tests = read_cells(results, criteria), run_tests(results, criteria)
+    tables = {
+        "summary": summary_table(results, readings),
+        "tests": tests_table(results, tests, criteria),
+    }
     *table_paths, findings_path = job.outputs
     for path in table_paths:
-        write_table(path, tables[path.stem], job.settings["note"])
-    storage.write_text(findings_path, findings(results, tests, job.settings["note"]))
+        write_table(path, tables[path.stem], note)
+    storage.write_text(findings_path, findings(results, readings, tests, criteria, note))

@@ -9,7 +9,6 @@ from identity_effects.engine.assignment import Assignment
 from identity_effects.files import storage
 from identity_effects.files.csv_tables import write_csv
 from identity_effects.files.results import Results
-from identity_effects.papers.published_ratings import paper_ratings
 from identity_effects.reporting.record import data
 from identity_effects.reporting.record.page import page
 
@@ -20,12 +19,11 @@ def run(job: Assignment) -> None:
     for name in settings["captions"]:
         with storage.replacing(folder / name) as temporary:
             shutil.copyfile(job.inputs[name], temporary)
-    write_csv(ratings, paper_ratings({name: job.inputs[name] for name in settings["rated"]}))
-    scored = [Results(job.inputs[name]) for name in settings["scored"]]
-    write_csv(accuracies, data.accuracies(scored))
+    kept = {name: Results(job.inputs[name]) for name in settings["rated"] + settings["scored"]}
+    write_csv(ratings, data.ratings([kept[name] for name in settings["rated"]]))
+    write_csv(accuracies, data.accuracies([kept[name] for name in settings["scored"]]))
     trained_for = job.unkeyed["trained_for"]
     attempts = pd.DataFrame(timings.attempts(job.results, list(trained_for)), columns=data.ATTEMPT)
     attempts["experiment"] = attempts["key"].map(trained_for)
     write_csv(stages, data.stage_times(attempts, ["rule", "experiment"]))
-    text = page(folder, settings["captions"], scored, attempts, settings["seed"], settings["note"])
-    storage.write_text(readme, text)
+    storage.write_text(readme, page(folder, settings, kept, attempts))

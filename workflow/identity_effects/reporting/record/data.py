@@ -9,6 +9,17 @@ from identity_effects.files.results import Results
 ATTEMPT = ["rule", "key", "commit", "processor", "versions", "seconds", "cpu_seconds"]
 
 
+def ratings(experiments: Sequence[Results]) -> pd.DataFrame:
+    """One row per trial and probe, with a column for every setting that any experiment sweeps."""
+    swept = dict.fromkeys(name for results in experiments for name in results.swept)
+    columns = ["experiment", *swept, "trial", "probe", "rating"]
+    frames = [
+        results.ratings.assign(experiment=results.name).reindex(columns=columns, fill_value="")
+        for results in experiments
+    ]
+    return pd.concat(frames) if frames else pd.DataFrame(columns=columns)
+
+
 def accuracies(experiments: Sequence[Results]) -> pd.DataFrame:
     """One row per trial. `cell` holds the swept settings, which differ between experiments."""
     rows = [

@@ -1,142 +1,112 @@
 """The page that says what a run found, made from its tables."""
 
+import html
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
 
 import pandas as pd
 
-from identity_effects.analysis.claims import VERDICTS, verdicts_for_readers
+from identity_effects.analysis.claims import CONTRADICTED, MIXED, NOT_REPRODUCED, VERDICTS
 from identity_effects.files.csv_tables import read_csv
 from identity_effects.files.results import Results
 from identity_effects.files.storage import merge_versions
 from identity_effects.foundation.progress import format_duration
-from identity_effects.papers.published_ratings import BAR
-from identity_effects.reporting import markup
-from identity_effects.reporting.record import reasons, studies
+from identity_effects.reporting.claim_tables import RULE, TEXT_COLUMNS, verdicts_for_readers
+from identity_effects.reporting.markup import markdown
 from identity_effects.reporting.record.data import stage_times
 from identity_effects.reporting.tables import as_markdown
 
-_IDENTITY, _THEORY = "Identity effects (Brugiapaglia, Liu and Tupper)", "Their theorems"
-_DR, _ADDED = "DR units (Kopparti and Weyde)", "DR units on the first paper's tasks (ours)"
-_GROUPS = {"identity": _IDENTITY, "theory": _THEORY, "dr": _DR, "dr_digit": _ADDED}
-_ADDED_CLAIMS = ("dr_generalises", "dr_widens_gap")
-_MOST_BARS = 12
-_AGREEMENT_FIGURE = "figures/agreement_with_published_ratings.png"
-_PROTOCOL = """\
-## Where our protocol departs from the printed one
-
-- By default we run what the first paper's authors ran, not what they printed: a CNN rate of 1.0
-  (printed: 0.001), a rate of 0.001 for the feedforward network on digits (0.01), piecewise linear
-  LSTM gates (sigmoid), forget-gate biases of 1 (Gaussian), and Adam's β₂ = 0.999 (1).
-- Where their code departs from its own intent, as in some digit probes, we follow the text.
-- The second paper gives no width, optimizer, rate or batch size. We take them from its authors'
-  related work, and repeat no pair.
-
-The manual's `protocol.md` and `dr-units.md` list every decision."""
+Study = Mapping[str, Any]
 
 
 def page(
     folder: Path,
-    captions: Mapping[str, str],
-    experiments: Sequence[Results],
+    settings: Mapping[str, Any],
+    experiments: Mapping[str, Results],
     attempts: pd.DataFrame,
-    seed: int,
-    note: str,
 ) -> str:
-    """`captions` names the figures and tables in `folder`."""
-    claims = _read_claims(folder, captions)
+    """`settings` are those of the job. Their `captions` name the figures and tables in `folder`."""
+    captions, studies = settings["captions"], settings["studies"]
+    claims = [_read_claims(folder, study) for study in studies]
     shown = sorted(name for name in captions if not name.endswith(".csv"))
     parts = [
         "# What the reproduction found",
-        note and f"**{markup.markdown(note)}.**",
-        "The rule `write_record` wrote this folder. A claim is *supported* if all its tests are, "
-        "*contradicted* if any is, and otherwise *inconclusive*. The *gap* is how much higher a "
-        "network rates equal than unequal pairs of unseen symbols, from 0 to 1.",
-        _tally(claims),
-        *_agreement(folder),
-        *_failures(claims),
-        *_added_studies(folder, captions, experiments),
-        _PROTOCOL,
-        *_every_claim(claims),
-        *_provenance(attempts, seed),
+        settings["note"] and f"**{markdown(settings['note'])}.**",
+        f"The rule `write_record` wrote this folder. {RULE} The *gap* is how much higher a network "
+        "rates equal than unequal pairs of unseen symbols, from 0 to 1.",
+        _tally([rows for groups in claims for rows in groups.items()]),
+        *(
+            part
+            for study, groups in zip(studies, claims, strict=True)
+            for part in _study(folder, study, groups, experiments)
+        ),
+        *_provenance(attempts, settings["seed"]),
         "## Files",
-        "`ratings.csv` has every rating of the first paper's experiments, and `dr_accuracy.csv` "
-        "every accuracy of the second's. Each table has a CSV file beside it.",
+        "`ratings.csv` and `dr_accuracy.csv` have the ratings and accuracies of single trials. "
+        "Each table has a CSV file beside it.",
         "<details><summary>Every figure and table</summary>",
-        "\n".join(f"- [{name}]({name}): {markup.markdown(captions[name])}" for name in shown),
+        "\n".join(f"- [{name}]({name}): {markdown(captions[name])}" for name in shown),
         "</details>",
     ]
     return "\n\n".join(part.strip() for part in parts if part) + "\n"
 
 
-def _read_claims(folder: Path, captions: Mapping[str, str]) -> pd.DataFrame:
-    tables = [
-        read_csv(folder / file, ["statement", "warning"]).assign(group=group, stem=stem)
-        for stem, group in _GROUPS.items()
-        if (file := f"tables/{stem}_claims.csv") in captions
-    ]
-    claims = pd.concat(tables, ignore_index=True)
-    claims.loc[claims["claim"].str.startswith(_ADDED_CLAIMS), "group"] = _ADDED
-    return claims
-
-
-def _tally(claims: pd.DataFrame) -> str:
-    rows = [
-        {"claims": group} | {own: (rows["verdict"] == own).sum() for own in VERDICTS}
-        for group, rows in claims.groupby("group", sort=False)
-    ]
-    return as_markdown(pd.DataFrame(rows))
-
-
-def _agreement(folder: Path) -> Iterator[str]:
-    bars = read_csv(folder / "tables/identity_agreement.csv", ["probe"])
-    apart = bars[~bars["agrees"].astype(bool)]
-    yield f"## {len(bars) - len(apart)} of {len(bars)} published bars agree with ours"
-    yield f"![Our mean ratings against the published ones]({_AGREEMENT_FIGURE})"
-    if len(apart):
-        excess = (apart["mean"] - apart["published_mean"]).abs() - apart["tolerance"]
-        worst = apart.loc[excess.nlargest(_MOST_BARS).index].sort_index()
-        yield "These do not:" if len(worst) == len(apart) else "These are the furthest off:"
-        yield as_markdown(worst[[*BAR, "mean", "published_mean", "tolerance"]])
-        cells = set(zip(apart["experiment"], apart["encoding"], strict=True))
-        yield from (text for cell, text in reasons.BAR_REASONS.items() if cell in cells)
-
-
-def _failures(claims: pd.DataFrame) -> Iterator[str]:
-    failed = claims[(claims["verdict"] == "contradicted") & (claims["group"] != _ADDED)]
-    if failed.empty:
-        return
-    found, unexplained = reasons.explain(failed["claim"])
-    statements = failed.loc[failed["claim"].isin(unexplained), "statement"]
-    yield "## What does not reproduce, and the likely reason"
-    yield "\n".join(
-        [f"- **{own.finding}** {own.cause}" for own in found]
-        + [f"- Contradicted, for no known reason: {markup.markdown(own)}." for own in statements]
+def _read_claims(folder: Path, study: Study) -> dict[str, pd.DataFrame]:
+    """The paper's own claims, and apart from them those that we added."""
+    if not study["claims"]:
+        return {}
+    claims = pd.concat(
+        read_csv(folder / f"tables/{stem}_claims.csv", TEXT_COLUMNS) for stem in study["claims"]
     )
+    return {
+        study["title"] + ": our own claims" * bool(ours): rows
+        for ours, rows in claims.groupby("ours")
+    }
 
 
-def _added_studies(
-    folder: Path, captions: Mapping[str, str], experiments: Sequence[Results]
+def _tally(groups: Sequence[tuple[str, pd.DataFrame]]) -> str:
+    counts = pd.DataFrame(
+        [[(rows["verdict"] == own).sum() for own in VERDICTS] for _, rows in groups],
+        columns=VERDICTS,
+    )
+    counts = counts.loc[:, counts.any()]
+    counts.insert(0, "claims", [name for name, _ in groups])
+    return as_markdown(counts) if groups else ""
+
+
+def _study(
+    folder: Path,
+    study: Study,
+    groups: Mapping[str, pd.DataFrame],
+    experiments: Mapping[str, Results],
 ) -> Iterator[str]:
-    yield "## What the added studies found"
-    for file, summarise in (
-        ("tables/theory_checks.csv", studies.theorem_checks),
-        ("tables/dr_map.csv", studies.equality_map),
-    ):
-        if file in captions:
-            yield summarise(folder / file)
-    if fused := [own for own in experiments if own.name in ("dr_alphabet", "dr_jamais_vu")]:
-        yield studies.barrier(fused)
+    yield f"## {markdown(study['title'])}"
+    yield markdown(study["citation"])
+    for section in study["sections"]:
+        yield resolve_name(f"identity_effects.{section}")(folder, experiments)
+    if study["title"] in groups and (failures := _failures(groups[study["title"]])):
+        yield "**What does not reproduce, and the likely reason**"
+        yield "\n".join(failures)
+    yield study["assumed"] and f"**What the paper leaves out.** {markdown(study['assumed'])}"
+    yield study["protocol"] and f"**Our protocol.** {study['protocol']}"
+    for name, rows in groups.items():
+        yield f"<details><summary>{html.escape(name)}: every verdict</summary>"
+        yield as_markdown(verdicts_for_readers(rows.assign(reason="")))
+        yield "</details>"
+    links = [f"[{own}_claim_tests](tables/{own}_claim_tests.md)" for own in study["claims"]]
+    yield f"The tests: {', '.join(links)}." if links else ""
 
 
-def _every_claim(claims: pd.DataFrame) -> Iterator[str]:
-    yield "## Every claim"
-    yield "An effect is the range of the tests' mean differences."
-    for group, rows in claims.groupby("group", sort=False):
-        links = [f"[{own}](tables/{own}.md)" for own in rows["stem"].unique() + "_claim_tests"]
-        yield f"### {group}"
-        yield as_markdown(verdicts_for_readers(rows))
-        yield f"The tests: {', '.join(links)}."
+def _failures(claims: pd.DataFrame) -> list[str]:
+    failed = claims[claims["verdict"].isin([CONTRADICTED, NOT_REPRODUCED, MIXED])]
+    return [
+        f"- “{markdown(row['statement'])}” is *{row['verdict']}*, with {row['supported']} of "
+        f"{row['tests']} tests for it and {row['contradicted']} against. "
+        + (markdown(row["reason"]) or "We know no reason.")
+        for row in failed.to_dict("records")
+    ]
 
 
 def _provenance(attempts: pd.DataFrame, seed: int) -> Iterator[str]:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from identity_effects.files.results import Results, select
-from identity_effects.papers import dr_results
-from identity_effects.papers.dr_published import published
-from identity_effects.papers.dr_results import COMBINATION, LEARNERS, percent
+from identity_effects.papers.dr import accuracies
+from identity_effects.papers.dr.accuracies import COMBINATION, LEARNERS, percent
+from identity_effects.papers.dr.published import published
 from identity_effects.reporting.tables import Table
 
 
@@ -33,10 +33,10 @@ _LAYOUTS = {
 
 def table(inputs: Mapping[str, Path], number: int, title: str) -> Table:
     [results] = map(Results, inputs.values())
-    layout, trials = _LAYOUTS[number], dr_results.trials(results)
+    layout, trials = _LAYOUTS[number], accuracies.trials(results)
     chosen = pd.concat(select(trials, part) for part in layout.parts)
-    rows = dr_results.with_other_sweeps(results, layout.rows, ["fusion", *layout.parts[0]])
-    cells = dr_results.accuracies(chosen, ["fusion", *rows])
+    rows = accuracies.with_other_sweeps(results, layout.rows, ["fusion", *layout.parts[0]])
+    cells = accuracies.by_cell(chosen, ["fusion", *rows])
     cells = cells.sort_values(
         "fusion", key=lambda own: own.map(list(LEARNERS).index), kind="stable"
     )
@@ -45,7 +45,7 @@ def table(inputs: Mapping[str, Path], number: int, title: str) -> Table:
     cells = cells.merge(published(number), how="left", on=["row", "fusion"]).drop(columns="row")
     caption = (
         f"{title} Accuracy in percent, as mean ± SD over {results.trials} trials, beside the test "
-        f"accuracy in Kopparti and Weyde's Table {number}.{dr_results.divergence_note(cells)}"
+        f"accuracy in Kopparti and Weyde's Table {number}.{accuracies.divergence_note(cells)}"
     )
     return Table(cells, caption, _for_readers(cells, rows))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from identity_effects.papers.cnn_history import read_history
+from identity_effects.papers.identity.cnn_history import read_history
 from identity_effects.reporting.plots import style
 
 

@@ -11,14 +11,14 @@ from matplotlib.ticker import PercentFormatter
 
 from identity_effects.files.results import Results
 from identity_effects.foundation.cell_names import describe
-from identity_effects.papers import dr_published, dr_results
-from identity_effects.papers.dr_results import LEARNERS
+from identity_effects.papers.dr import accuracies, published
+from identity_effects.papers.dr.accuracies import LEARNERS
 from identity_effects.reporting.plots import style
 
 
 def training_size(inputs: Mapping[str, Path], title: str) -> Figure:
     figure, ax = _curves(inputs, title)
-    shares = [dr_published.MID_FUSION_PERFECT_FROM, 0.5]
+    shares = [published.MID_FUSION_PERFECT_FROM, 0.5]
     ax.plot(shares, [1, 1], **_published("mid"), label="mid fusion, published")
     style.legend_below(figure, *ax.get_legend_handles_labels())
     return figure
@@ -26,7 +26,7 @@ def training_size(inputs: Mapping[str, Path], title: str) -> Figure:
 
 def split(inputs: Mapping[str, Path], title: str) -> Figure:
     figure, ax = _curves(inputs, title)
-    for fusion, ceiling in dr_published.SPLIT_CEILINGS.items():
+    for fusion, ceiling in published.SPLIT_CEILINGS.items():
         label = f"{LEARNERS[fusion]}, published ceiling"
         ax.plot([0.75, 0.95], [ceiling] * 2, **_published(fusion), label=label)
     style.legend_below(figure, *ax.get_legend_handles_labels())
@@ -41,11 +41,11 @@ def _published(fusion: str) -> dict[str, Any]:
 def _curves(inputs: Mapping[str, Path], title: str) -> tuple[Figure, Axes]:
     """The figure, and its panel of test accuracies."""
     [results] = map(Results, inputs.values())
-    trials = dr_results.trials(results)
+    trials = accuracies.trials(results)
     trials["share"] = trials.get("train_share", 1 - trials["test_share"])
-    lines = dr_results.with_other_sweeps(results, ["fusion"], ["train_share", "test_share"])
-    cells = dr_results.accuracies(trials, [*lines, "share"]).sort_values("share", kind="stable")
-    title += dr_results.divergence_note(cells)
+    lines = accuracies.with_other_sweeps(results, ["fusion"], ["train_share", "test_share"])
+    cells = accuracies.by_cell(trials, [*lines, "share"]).sort_values("share", kind="stable")
+    title += accuracies.divergence_note(cells)
     figure, axes = style.panels(2, 2, title, 2.6, sharey=True)
     for ax, part, name in zip(axes, ("test", "train"), ("test set", "training set"), strict=True):
         for _, curve in cells.groupby(lines, sort=False):

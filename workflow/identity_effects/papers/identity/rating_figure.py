@@ -6,7 +6,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from identity_effects.files.results import Results, select
-from identity_effects.papers.published_ratings import published
+from identity_effects.papers.identity.published import published
 from identity_effects.reporting.plots import ratings
 
 

@@ -1,6 +1,6 @@
-"""What the studies that neither paper has found, in a few lines each."""
+"""What our further studies of DR units found, in a few lines each for the record."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -8,25 +8,15 @@ import pandas as pd
 from identity_effects.files.csv_tables import read_csv
 from identity_effects.files.results import Results
 from identity_effects.foundation.cell_names import describe
-from identity_effects.papers.dr_map import LEARNED
-from identity_effects.papers.dr_results import LEARNERS
+from identity_effects.papers.dr.accuracies import LEARNERS
+from identity_effects.papers.dr.equality_map import LEARNED
 from identity_effects.reporting.tables import as_markdown, number
 
 
-def theorem_checks(path: Path) -> str:
-    checks = read_csv(path, [])
-    covered = checks["prediction"] == "agree"
-    sizes = checks["largest_discrepancy"]
-    return (
-        f"**Do the theorems hold on the real trainer?** {(checks['verdict'] == 'passed').sum()} of "
-        f"{len(checks)} [checks](tables/theory_checks.md) pass. The {covered.sum()} covered cases "
-        f"agree to {sizes[covered].max():.0e}, and the {(~covered).sum()} negative controls differ "
-        f"by {number(sizes[~covered].min())} or more."
-    )
-
-
-def equality_map(path: Path) -> str:
-    cells = read_csv(path, [])
+def equality_map(folder: Path, experiments: Mapping[str, Results]) -> str:
+    if "dr_map" not in experiments:
+        return ""
+    cells = read_csv(folder / "tables/dr_map.csv", [])
     plain = cells.loc[cells["fusion"] == "none", "outcome"]
     unfitted, memorised = ((plain == own).sum() for own in ("not fitted", "memorised"))
     return (
@@ -39,15 +29,17 @@ def equality_map(path: Path) -> str:
     )
 
 
-def barrier(experiments: Iterable[Results]) -> str:
+def barrier(folder: Path, experiments: Mapping[str, Results]) -> str:
     rows: dict[str, dict[str, str]] = {}
-    for results in experiments:
+    for results in filter(None, map(experiments.get, ("dr_alphabet", "dr_jamais_vu"))):
         for cell in results.cells:
             others = {name: cell["levels"][name] for name in results.swept if name != "fusion"}
             name = f"{cell['task']['kind']}, {describe(others)}".rstrip(", ")
             gaps = results.measure("gap", **cell["levels"])
             text = f"{number(gaps.mean(), 2)} ± {number(gaps.sem(), 2)}"
             rows.setdefault(name, {"cell": name})[LEARNERS[cell["learner"]["fusion"]]] = text
+    if not rows:
+        return ""
     return (
         "**Do DR units break the first paper's barrier?** The gap at depth 1, as mean ± standard "
         f"error:\n\n{as_markdown(pd.DataFrame(rows.values()))}"

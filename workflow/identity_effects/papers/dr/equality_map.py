@@ -6,9 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from identity_effects.files.results import Results
-from identity_effects.papers import dr_results
-from identity_effects.papers.dr_published import PLAIN_CEILING
-from identity_effects.papers.dr_results import LEARNERS, SPLITS, percent
+from identity_effects.papers.dr import accuracies
+from identity_effects.papers.dr.accuracies import LEARNERS, SPLITS, percent
+from identity_effects.papers.dr.published import PLAIN_CEILING
 from identity_effects.reporting.tables import Table
 
 LEARNED = 0.95
@@ -37,13 +37,13 @@ def outcome(train: float, test: float, near_miss: float) -> str:
 
 def training_settings(results: Results) -> list[str]:
     named = ["batch_size", "learning_rate"]
-    return dr_results.with_other_sweeps(results, named, ["fusion", "dimension"])
+    return accuracies.with_other_sweeps(results, named, ["fusion", "dimension"])
 
 
 def cells(results: Results) -> pd.DataFrame:
     """Each cell's accuracies, its `outcome`, and its three means as `text`."""
     settings = training_settings(results)
-    found = dr_results.accuracies(dr_results.trials(results), ["fusion", "dimension", *settings])
+    found = accuracies.by_cell(accuracies.trials(results), ["fusion", "dimension", *settings])
     means = found[[f"{split}_mean" for split in SPLITS]].to_numpy()
     found["outcome"] = [outcome(*row) for row in means]
     found["text"] = [" / ".join(percent(mean, digits=0) for mean in row) for row in means]
@@ -61,6 +61,6 @@ def table(inputs: Mapping[str, Path]) -> Table:
     caption = (
         f"Mean accuracy in percent over {results.trials} trials: on the training set / on the test "
         "set / on the test set with near misses as its unequal pairs."
-        f"{dr_results.divergence_note(found)}"
+        f"{accuracies.divergence_note(found)}"
     )
     return Table(found.drop(columns="text"), caption, pd.DataFrame(shown))

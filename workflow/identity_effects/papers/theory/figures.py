@@ -10,9 +10,9 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from identity_effects.analysis.selector import select_cells
 from identity_effects.files.results import Results, select
 from identity_effects.reporting.plots import style
-from identity_effects.theory.cells import cells_with, input_scale
 from identity_effects.theory.coverage_tables import read_trials
 
 _GAP = "gap: (YY + ZZ − YZ − ZY) / 2"
@@ -27,14 +27,14 @@ def against_input_scale(inputs: Mapping[str, Path]) -> Figure:
         (results, cells)
         for kind in ("lstm", "feedforward")
         for results in map(Results, inputs.values())
-        if (cells := sorted(cells_with(results, kind=kind), key=input_scale))
+        if (cells := sorted(select_cells(results.cells, learner=kind), key=_input_scale))
     ]
     for index, (results, cells) in enumerate(lines):
-        scales = np.array([input_scale(cell) for cell in cells])
+        scales = np.array([_input_scale(cell) for cell in cells])
         apart = 0.006 * scales.max() * (index - (len(lines) - 1) / 2)
         gaps = [results.measure("gap", **cell["levels"]) for cell in cells]
         _means(ax, scales + apart, gaps, **style.series_style(index, markers=True))
-    ax.set_xticks(sorted({input_scale(cell) for _, cells in lines for cell in cells}))
+    ax.set_xticks(sorted({_input_scale(cell) for _, cells in lines for cell in cells}))
     ax.set(xlabel="SD of the initial input weights (the paper's is 0.05)")
     _finish(ax)
     style.legend_below(figure, _mean_lines(ax), [_learner(cells[0]) for _, cells in lines])
@@ -48,7 +48,9 @@ def against_span_share(inputs: Mapping[str, Path]) -> Figure:
     figure, [ax] = style.panels(1, 1, "From one-hot to distributed codes", 2.6)
     labels: list[str] = []
     for index, kind in enumerate(dict.fromkeys(own["learner"]["kind"] for own in results.cells)):
-        cells = cells_with(results, ("one-hot", "blend", "distributed"), kind=kind)
+        cells = select_cells(
+            results.cells, encoding=["one-hot", "blend", "distributed"], learner=kind
+        )
         cells.sort(key=_mix)
         chosen = [select(trials, cell["levels"]) for cell in cells]
         shares = [own["share_in_span"].mean() for own in chosen]
@@ -70,7 +72,8 @@ def by_trial(inputs: Mapping[str, Path], title: str, encodings: Sequence[str]) -
     trials = read_trials(results)
     figure, [ax] = style.panels(1, 1, title, 2.4)
     labels: list[str] = []
-    for place, cell in enumerate(cells_with(results, tuple(encodings), kind="feedforward")):
+    cells = select_cells(results.cells, encoding=list(encodings), learner="feedforward")
+    for place, cell in enumerate(cells):
         own = select(trials, cell["levels"])
         spread = np.linspace(-0.2, 0.2, len(own))
         ax.plot(place + spread, own["gap"], "o", color=style.SKY, markersize=3, mew=0)
@@ -119,3 +122,9 @@ def _learner(cell: Mapping[str, Any]) -> str:
 
 def _mix(cell: Mapping[str, Any]) -> float:
     return cell["encoding"].get("mix", float(cell["encoding"]["kind"] == "distributed"))
+
+
+def _input_scale(cell: Mapping[str, Any]) -> float:
+    """The SD of the initial input weights."""
+    own = cell["learner"].get("input_init_std")
+    return cell["learner"]["init_std"] if own is None else own

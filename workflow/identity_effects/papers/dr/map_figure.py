@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 
 from identity_effects.files.results import Results
-from identity_effects.papers import dr_map, dr_results
+from identity_effects.papers.dr import accuracies, equality_map
 from identity_effects.reporting.plots import style
 
 # Fill and text. Warm colours are at chance and cool ones are not; all five differ in grey print.
@@ -26,7 +26,7 @@ _SHORT = {"batch_size": "batch", "learning_rate": "rate"}
 
 def draw(inputs: Mapping[str, Path], title: str) -> Figure:
     [results] = map(Results, inputs.values())
-    cells, settings = dr_map.cells(results), dr_map.training_settings(results)
+    cells, settings = equality_map.cells(results), equality_map.training_settings(results)
     # Columns are grouped by the first setting, and keep each sweep's own order.
     order = cells[settings].apply(lambda column: pd.factorize(column)[0]).sort_values(settings)
     cells["column"] = [
@@ -36,17 +36,17 @@ def draw(inputs: Mapping[str, Path], title: str) -> Figure:
     columns = list(dict.fromkeys(cells.loc[order.index, "column"]))
     rows = sorted(set(cells["dimension"]))
     learners = cells.groupby("fusion", sort=False)
-    title += dr_results.divergence_note(cells)
+    title += accuracies.divergence_note(cells)
     figure, axes = style.panels(learners.ngroups, 1, title, 0.8 + 0.22 * len(rows))
     figure.set_figwidth(max(style.PAGE_WIDTH, 0.6 + 0.8 * len(columns)))
     for ax, (fusion, own) in zip(axes, learners, strict=True):
         _draw_cells(ax, own, columns, rows)
-        ax.set_title(dr_results.LEARNERS[str(fusion)], loc="left", fontweight="bold")
+        ax.set_title(accuracies.LEARNERS[str(fusion)], loc="left", fontweight="bold")
     key = f"training / test / near-miss accuracy in percent, mean of {results.trials} trials"
     axes[0].set_title(key, loc="right", fontsize=7.5)
-    handles = [Patch(fc=_COLOURS[name][0], ec=style.GREY, lw=0.3) for name in dr_map.OUTCOMES]
+    handles = [Patch(fc=_COLOURS[name][0], ec=style.GREY, lw=0.3) for name in equality_map.OUTCOMES]
     figure.legend(
-        handles[::-1], [*dr_map.OUTCOMES.values()][::-1], loc="outside lower center", ncols=2
+        handles[::-1], [*equality_map.OUTCOMES.values()][::-1], loc="outside lower center", ncols=2
     )
     return figure
 

@@ -29,7 +29,7 @@ def with_other_sweeps(results: Results, named: Sequence[str], apart: Sequence[st
     return [name for name in results.swept if name not in (*named, *apart)] + list(named)
 
 
-def accuracies(frame: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
+def by_cell(frame: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
     """A row per cell in the sweep's order, with each split's mean and SD but for diverged trials.
 
     The columns of `near_miss` are NaN for a relation that has none.

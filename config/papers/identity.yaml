@@ -1,0 +1,231 @@
+title: Identity effects (Brugiapaglia, Liu and Tupper)
+citation: >-
+  Simone Brugiapaglia, Matthew Liu and Paul Tupper, “Invariance, encodings, and generalization:
+  learning identity effects with neural networks”, arXiv 2101.08386.
+
+experiments:
+  # Figures 1 to 4.
+  alphabet_feedforward:
+    task: alphabet
+    encoding: [one-hot, haar, distributed]
+    learner: {kind: feedforward, depth: [1, 2, 3]}
+  alphabet_lstm:
+    task: alphabet
+    encoding: [one-hot, haar, distributed]
+    learner: {kind: lstm, depth: [1, 2, 3]}
+
+  # Figures 7 to 10, and their déjà vu counterparts.
+  jamais_vu_feedforward:
+    task: {kind: digits, scenario: jamais-vu}
+    encoding: [cnn-1, cnn-12]
+    learner: {kind: feedforward, depth: [1, 2, 3]}
+  jamais_vu_lstm:
+    task: {kind: digits, scenario: jamais-vu}
+    encoding: [cnn-1, cnn-12]
+    learner: {kind: lstm, depth: [1, 2, 3]}
+  deja_vu_feedforward:
+    task: {kind: digits, scenario: deja-vu}
+    encoding: [cnn-1, cnn-97]
+    learner: {kind: feedforward, depth: [1, 2, 3]}
+  deja_vu_lstm:
+    task: {kind: digits, scenario: deja-vu}
+    encoding: [cnn-1, cnn-97]
+    learner: {kind: lstm, depth: [1, 2, 3]}
+
+quick:
+  # Larger steps, so that 120 epochs show some learning.
+  alphabet_feedforward:
+    learner: {learning_rate: 0.5}
+  jamais_vu_feedforward:
+    learner: {learning_rate: 0.01}
+    task: {images_per_class: 4}
+  jamais_vu_lstm:
+    task: {images_per_class: 4}
+  deja_vu_feedforward:
+    learner: {learning_rate: 0.01}
+    task: {images_per_class: 4}
+  deja_vu_lstm:
+    task: {images_per_class: 4}
+
+labels:
+  kind: {feedforward: feedforward, lstm: LSTM}
+
+claims:
+  - name: orthogonal_codes_fail
+    says: with one-hot and Haar codes, YY cannot be told from YZ
+    place: Sections 4.2 and 5, Figures 1 and 3
+    experiment: [alphabet_feedforward, alphabet_lstm]
+    cells: {kind: [feedforward, lstm], encoding: [one-hot, haar]}
+    each: kind
+    measure: gap
+    equals: 0
+    if_higher: At {cell} the gap is {gap:.2f}. No theorem covers an LSTM, or Haar codes with Adam.
+  - name: distributed_codes_generalise
+    says: distributed codes partly generalise
+    place: Section 4.2, Figures 1 and 3
+    experiment: [alphabet_feedforward, alphabet_lstm]
+    cells: {kind: [feedforward, lstm], encoding: distributed}
+    each: kind
+    measure: gap
+    above: 0.1
+  - name: distributed_codes_lower_loss_feedforward
+    says: "Feedforward: distributed codes have the lower test loss"
+    place: Section 4.2, Figure 2
+    experiment: alphabet_feedforward
+    cells: {encoding: [one-hot, haar]}
+    measure: test_loss
+    above: {encoding: distributed}
+  - name: distributed_codes_lower_loss_lstm
+    says: "LSTM of depth 1: distributed codes have the lower test loss"
+    place: Section 4.2, Figure 4
+    experiment: alphabet_lstm
+    cells: {encoding: [one-hot, haar], depth: 1}
+    measure: test_loss
+    above: {encoding: distributed}
+  - name: depth_hurts_lstm
+    says: "LSTM: depth hurts with distributed codes"
+    place: Section 4.2, Figure 4
+    experiment: alphabet_lstm
+    cells: {encoding: distributed, depth: [2, 3]}
+    measure: test_loss
+    above: {depth: 1}
+
+  - name: undertrained_cnn_widens_gap
+    says: an undertrained CNN helps to tell 88 from 89
+    place: Section 4.3, Figures 7 and 9
+    <<: &undertrained
+      experiment: [jamais_vu_feedforward, jamais_vu_lstm]
+      cells: {kind: [feedforward, lstm], encoding: cnn-1}
+      each: kind
+      measure: gap
+    above: {encoding: cnn-12}
+  - name: undertrained_cnn_lowers_loss
+    says: an undertrained CNN gives the lower test loss
+    place: Section 4.3, Figures 8 and 10
+    <<: *undertrained
+    measure: test_loss
+    below: {encoding: cnn-12}
+  - name: deja_vu_harder_trained
+    says: déjà vu is harder than jamais vu with the trained CNN
+    place: Section 4.3, on the two scenarios
+    <<: *undertrained
+    cells: {kind: [feedforward, lstm], encoding: cnn-12}
+    above: {experiment: &deja_vu [deja_vu_feedforward, deja_vu_lstm], encoding: cnn-97}
+  - name: deja_vu_harder_undertrained
+    says: déjà vu is harder than jamais vu with the undertrained CNN
+    place: Section 4.3, on the two scenarios
+    <<: *undertrained
+    above: {experiment: *deja_vu}
+    if_lower: >-
+      Déjà vu is easier, by {difference:.2f} at {cell}. After one epoch the CNN has had little
+      chance to encode its training images differently from others.
+  - name: new_images_handled
+    says: new images of known digits are handled
+    place: Section 4.3, Figures 7 and 9
+    <<: *undertrained
+    cells: {kind: [feedforward, lstm], encoding: [cnn-1, cnn-12]}
+    measure: papers.identity.measures:gap_on_new_images
+    above: 0.8  # the paper says "extremely well", and gives no number
+
+jobs: papers.identity.jobs  # Figures 5 and 6
+
+figures:
+  fig01_alphabet_feedforward_ratings: &ratings
+    function: papers.identity.rating_figure:draw
+    caption: Each probe's rating. Bars are means, dots single trials, and diamonds the published means.
+    target: figure_1
+    experiments: alphabet_feedforward
+    options: {title: "Alphabet, feedforward"}
+  fig02_alphabet_feedforward_loss: &loss
+    function: reporting.plots.losses:draw
+    caption: The test loss during training, over the trials.
+    target: figure_2
+    experiments: alphabet_feedforward
+    options: {title: "Alphabet, feedforward"}
+  fig03_alphabet_lstm_ratings:
+    <<: *ratings
+    target: figure_3
+    experiments: alphabet_lstm
+    options: {title: "Alphabet, LSTM"}
+  fig04_alphabet_lstm_loss:
+    <<: *loss
+    target: figure_4
+    experiments: alphabet_lstm
+    options: {title: "Alphabet, LSTM"}
+  fig07_digits_feedforward_ratings:
+    <<: *ratings
+    target: figure_7
+    experiments: jamais_vu_feedforward
+    options: {title: "Jamais vu digits, feedforward"}
+  fig08_digits_feedforward_loss:
+    <<: *loss
+    target: figure_8
+    experiments: jamais_vu_feedforward
+    options: {title: "Jamais vu digits, feedforward"}
+  fig09_digits_lstm_ratings:
+    <<: *ratings
+    target: figure_9
+    experiments: jamais_vu_lstm
+    options: {title: "Jamais vu digits, LSTM"}
+  fig10_digits_lstm_loss:
+    <<: *loss
+    target: figure_10
+    experiments: jamais_vu_lstm
+    options: {title: "Jamais vu digits, LSTM"}
+  deja_vu_feedforward_ratings:
+    <<: *ratings
+    target: deja_vu_figure_7
+    experiments: deja_vu_feedforward
+    options: {title: "Déjà vu digits, feedforward"}
+  deja_vu_feedforward_loss:
+    <<: *loss
+    target: deja_vu_figure_8
+    experiments: deja_vu_feedforward
+    options: {title: "Déjà vu digits, feedforward"}
+  deja_vu_lstm_ratings:
+    <<: *ratings
+    target: deja_vu_figure_9
+    experiments: deja_vu_lstm
+    options: {title: "Déjà vu digits, LSTM"}
+  deja_vu_lstm_loss:
+    <<: *loss
+    target: deja_vu_figure_10
+    experiments: deja_vu_lstm
+    options: {title: "Déjà vu digits, LSTM"}
+  agreement_with_published_ratings:
+    function: papers.identity.agreement_figure:draw
+    caption: Our mean rating against the published one, for every bar.
+    <<: &agreement
+      target: agreement
+      any_of: &all
+        - alphabet_feedforward
+        - alphabet_lstm
+        - jamais_vu_feedforward
+        - jamais_vu_lstm
+        - deja_vu_feedforward
+        - deja_vu_lstm
+
+tables:
+  identity_agreement:
+    function: papers.identity.agreement:bars_table
+    caption: Every published bar beside ours, and whether the two agree.
+    <<: *agreement
+  identity_agreement_summary:
+    function: papers.identity.agreement:summary_table
+    caption: The error and correlation on novel probes, against sampling alone and swapped controls.
+    <<: *agreement
+  identity_loss_curves:
+    function: papers.identity.loss_curves:table
+    caption: Whether the mean loss curves lie in the order that the paper's text gives.
+    target: agreement
+    any_of: [alphabet_feedforward, alphabet_lstm, jamais_vu_feedforward, jamais_vu_lstm]
+
+record:
+  ratings: *all
+  sections: [papers.identity.record:agreement, papers.identity.record:loss_curves]
+  protocol: >-
+    By default we run what the authors ran, not what they printed: a CNN rate of 1.0 (printed:
+    0.001), a rate of 0.001 for the feedforward network on digits (0.01), piecewise linear LSTM
+    gates (sigmoid), forget-gate biases of 1 (Gaussian), and Adam's β₂ = 0.999 (1). Where their code
+    departs from its own intent, as in some digit probes, we follow the text. The manual's
+    `protocol.md` lists every decision.

@@ -1,0 +1,77 @@
+"""Drives each claim of each paper's file to every verdict that it can have."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from identity_effects.analysis.claims import NOT_REPRODUCED
+from identity_effects.analysis.criteria import Criteria
+from identity_effects.analysis.evidence import Evidence
+from identity_effects.config.loading import load_config
+from identity_effects.config.papers import FOLDER
+
+PAPERS = sorted(path.stem for path in FOLDER.glob("*.yaml"))
+
+
+@cache
+def config_of(paper):
+    return load_config(values={"papers": [paper]})
+
+
+class Stored:
+    """Stands in for `Results`, with the same values for every measure."""
+
+    def __init__(self, experiment, base):
+        self.trials, self.cells = experiment.trials, [{} for _ in experiment.cells]
+        self.cell_levels = [{"index": index} for index in range(len(self.cells))]
+        self.values = np.full((len(self.cells), self.trials), float(base))
+
+    def has(self, measure):
+        return True
+
+    def by_cell(self, measure):
+        return self.values
+
+    def rating(self, probe, index):
+        return pd.Series(self.values[index] * (probe == "X'X'"))
+
+
+def verdict(config, claim, effects, scatter=1e-4):
+    stored = {own: Stored(config.experiments[own], claim.value) for own in claim.experiments}
+    for contrast, effect in zip(claim.contrasts, effects, strict=True):
+        for name, index in contrast.cells:
+            stored[name].values[index] += effect + np.resize(
+                [scatter, -scatter], stored[name].trials
+            )
+    return Evidence(stored, Criteria()).weigh([claim])[0]["verdict"].item()
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+def test_each_claim_reaches_each_of_its_verdicts(paper):
+    config = config_of(paper)
+    for claim in (own for table in config.studies[0].claims.values() for own in table):
+        assert claim.contrasts, f"{claim.name} selects no cell"
+        assert claim.place or claim.ours, claim.name
+        holds, fails = {"above": (0.3, -0.3), "below": (-0.3, 0.3)}.get(claim.expects, (0, 0.3))
+        count = len(claim.contrasts)
+        cases = {
+            "supported": ([holds] * count,),
+            NOT_REPRODUCED if claim.assumed else "contradicted": ([fails] * count,),
+            "inconclusive": ([0] * count, 5),
+        }
+        if count > 1:
+            cases["mixed"] = ([fails] + [holds] * (count - 1),)
+        if claim.expects != "near" and claim.smallest_effect:
+            cases["at most small"] = ([np.sign(holds or 1) * claim.smallest_effect / 2] * count,)
+        found = [verdict(config, claim, *case) for case in cases.values()]
+        assert found == list(cases), claim.name
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+def test_at_full_scale_no_claim_has_too_few_trials(paper):
+    config = config_of(paper)
+    for claim in (own for table in config.studies[0].claims.values() for own in table):
+        trials = min(config.experiments[name].trials for name in claim.experiments)
+        assert len(claim.contrasts) * 2 / 2**trials <= claim.alpha, claim.name

@@ -1,0 +1,181 @@
+"""A paper is one file, and a user's study states claims in the same form."""
+
+import re
+import shutil
+
+import pytest
+
+from identity_effects.config import papers
+from identity_effects.config.loading import load_config
+from identity_effects.errors import InputError
+from identity_effects.locations import PACKAGE, PROJECT
+from identity_effects.planning.plan import make_plan
+from synthetic import World
+
+EXPERIMENTS = """\
+experiments:
+  toy:
+    task: alphabet
+    trials: 12
+    encoding: [one-hot, distributed]
+    learner: {depth: [1, 2], epochs: 50}
+  lone: {task: alphabet, trials: 10, encoding: haar, learner: {depth: 2, learning_rate: 1e-3}}
+"""
+CLAIMS = """\
+claims:
+  - name: codes_help
+    experiment: toy
+    cells: {encoding: distributed}
+    above: {encoding: one-hot}
+"""
+TOY = f"""\
+citation: A toy paper.
+{EXPERIMENTS}{CLAIMS}
+quick:
+  toy: {{trials: 3, learner: {{epochs: 5}}}}
+figures:
+  toy_loss:
+    function: reporting.plots.losses:draw
+    caption: The loss.
+    target: toy_figure_1
+    experiments: toy
+    options: {{title: Toy}}
+"""
+
+
+def gaps(cell):
+    gap = 0.4 * (cell.get("encoding") == "distributed") + 0.1 * cell["depth"]
+    return {"held_out_gap": gap + 0.05 * cell["trial"]}
+
+
+@pytest.fixture
+def toy_paper(tmp_path, monkeypatch):
+    folder = shutil.copytree(papers.FOLDER, tmp_path / "papers")
+    (folder / "toys.yaml").write_text(TOY)
+    monkeypatch.setattr(papers, "FOLDER", folder)
+
+
+def study(tmp_path, claims):
+    (tmp_path / "study.yaml").write_text(EXPERIMENTS + claims)
+    return load_config([tmp_path / "study.yaml"], {"papers": False})
+
+
+def test_a_new_file_is_a_paper_with_targets_and_verdicts(tmp_path, toy_paper):
+    plan = make_plan(load_config(values={"papers": ["toys"]}))
+    assert set(plan.targets) == {
+        *("toy", "lone", "toys", "toy_figure_1", "claims", "toys_claims", "record")
+    }
+    assert {"toy_loss", "toys_claims", "lone"} <= {job.name for job in plan.targets["toys"]}
+    assert "train_cnn" not in {rule for rule, _ in plan.jobs}
+    assert World(tmp_path, gaps, plan).verdicts("toys_claims").to_dict() == {
+        "codes_help": "supported"
+    }
+
+
+def test_another_paper_changes_no_key_but_the_records(toy_paper):
+    def keys(names):
+        jobs = make_plan(load_config(values={"papers": names})).jobs.values()
+        return {(job.rule, job.key) for job in jobs if job.rule.startswith(("collect", "write_t"))}
+
+    assert keys(["dr"]) < keys(["dr", "toys"])
+
+
+def test_a_users_settings_win_over_the_quick_ones(toy_paper):
+    values = {"papers": "toys", "quick": True, "experiments": {"toy": {"trials": 7}, "lone": None}}
+    [toy] = load_config(values=values).experiments.values()
+    assert (toy.trials, toy.cells[0].learner.epochs) == (7, 5)
+
+
+def test_a_study_that_includes_the_default_file_gets_its_experiments_alone(tmp_path):
+    (tmp_path / "study.yaml").write_text(f"include: {PROJECT / 'config/config.yaml'}")
+    config = load_config([tmp_path / "study.yaml"], {"papers": False})
+    assert (len(config.experiments), config.papers) == (21, [])
+
+
+def test_an_unknown_paper_gets_a_hint():
+    with pytest.raises(InputError, match=r"no paper 'identiy'\. Did you mean `identity`"):
+        load_config(values={"papers": ["identiy"]})
+
+
+def test_the_core_names_no_paper():
+    names = re.compile(r"Brugiapaglia|Kopparti|papers\.\w+\.\w+:|jamais_vu|deja_vu|dr_(?!accuracy)")
+    core = [*PACKAGE.glob("[ac]*/*.py"), *PACKAGE.glob("[ers]*/**/*.py"), *PACKAGE.glob("pl*/*.py")]
+    assert len(core) > 50
+    assert [path.name for path in core if names.search(path.read_text("utf-8"))] == []
+
+
+@pytest.mark.parametrize(
+    ("claim", "tests"),
+    [
+        (
+            "experiment: toy, cells: {encoding: distributed}, above: {encoding: one-hot}",
+            {
+                "(distributed, depth 1) − (one-hot, depth 1)": 0.4,
+                "(distributed, depth 2) − (one-hot, depth 2)": 0.4,
+            },
+        ),
+        (
+            "cells: {experiment: toy, depth: 2}, pool: encoding, above: {depth: 1}",
+            {"(one-hot and distributed, depth 2) − (one-hot and distributed, depth 1)": 0.1},
+        ),
+        (
+            "cells: {learning_rate: 0.001, encoding: haar, task: alphabet}, near: 0.4",
+            {"lone": 0.025},
+        ),
+        (
+            "experiment: lone, below: {experiment: toy, encoding: distributed}",
+            {"(lone) − (toy, distributed, depth 2)": -0.4},
+        ),
+    ],
+)
+def test_a_users_claim_finds_and_pairs_its_cells(tmp_path, claim, tests):
+    plan = make_plan(study(tmp_path, f"claims: [{{name: mine, {claim}}}]"))
+    assert [job.name for job in plan.targets["claims"]] == ["study_claims", "study_claim_tests"]
+    found = World(tmp_path, gaps, plan).table("study_claim_tests").data
+    assert dict(zip(found["comparison"], found["mean"], strict=True)) == pytest.approx(tests)
+
+
+def test_results_without_the_held_out_gap_are_judged_by_the_gap_and_say_so(tmp_path):
+    world = World(
+        tmp_path,
+        lambda cell: {"gap": gaps(cell)["held_out_gap"]},
+        make_plan(study(tmp_path, CLAIMS)),
+    )
+    [row] = world.table("study_claims").data.to_dict("records")
+    assert (row["verdict"], row["warning"]) == (
+        *("supported", "toy has no `held_out_gap`, so `gap` stands in"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "line", "message"),
+    [
+        (
+            "experiment: toy",
+            "experiment: tyo",
+            10,
+            "no cell has experiment 'tyo'. Did you mean `toy`",
+        ),
+        ("experiment: toy", "measure: test_acc", 10, "no measure 'test_acc'. Did you mean"),
+        ("experiment: toy", "measure: 'os:getcwd'", 10, "no measure"),
+        ("{encoding: distributed}", "{dept: 2}", 11, "no setting 'dept'. Did you mean `depth`"),
+        (
+            "{encoding: distributed}",
+            "{depth: [2, 3]}",
+            11,
+            "no cell has depth '3'. Choose from: 1, 2",
+        ),
+        ("{encoding: one-hot}", "{encoding: haar}", 12, "no cell has encoding 'haar'"),
+        ("{encoding: one-hot}", "{encoding: distributed}", 12, "no other cell to compare with"),
+        ("{encoding: one-hot}", "much", 12, "should be a number, or be a group"),
+        ("above", "abov", 12, "Did you mean `above`"),
+        ("experiment: toy", "near: 0", 9, "exactly one of"),
+        ("experiment: toy", "each: dept", 10, "no setting 'dept'"),
+        ("experiment: toy", "if_lower: 'By {gap.real}'", 9, "a reason has no"),
+        ("- name", "- {name: codes_help, above: 0}\n  - name", 10, "two claims are called"),
+        ("- name", "- text\n  - name", 9, "should be a group"),
+    ],
+)
+def test_a_faulty_claim_is_refused_with_its_line(tmp_path, right, wrong, line, message):
+    with pytest.raises(InputError, match=rf"study.yaml, line {line}: claims.*{re.escape(message)}"):
+        study(tmp_path, CLAIMS.replace(right, wrong))

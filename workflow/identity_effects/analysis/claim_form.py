@@ -1,0 +1,49 @@
+"""A claim whose cells have been found, as the plan hands it to the stage that judges it."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+MEASURES = (
+    *("gap", "held_out_gap", "held_out_loss", "train_loss", "validation_loss", "test_loss"),
+    *(
+        f"{split}_{score}"
+        for split in ("train", "validation", "test", "near_miss")
+        for score in ("accuracy", "auc")
+    ),
+)
+Expectation = Literal["above", "below", "near", "equals"]
+Place = tuple[str, int]
+"""An experiment, and a cell's position in it."""
+
+
+class Contrast(BaseModel):
+    """One test. Several cells on a side are averaged within each trial."""
+
+    label: str
+    cells: list[Place]
+    against: list[Place] = []
+
+
+class Claim(BaseModel):
+    name: str
+    statement: str = ""
+    place: str = ""
+    measure: str = "held_out_gap"
+    expects: Expectation
+    value: float = 0
+    """What the measure is compared with, unless the contrasts have cells for that."""
+    margin: float
+    smallest_effect: float
+    alpha: float
+    contrasts: list[Contrast] = []
+    assumed: bool = False
+    """Whether the paper leaves out settings that we had to assume."""
+    ours: bool = False
+    reasons: dict[str, str] = {}
+    """By the direction in which it fails: "higher" or "lower"."""
+
+    @property
+    def experiments(self) -> list[str]:
+        places = (place for own in self.contrasts for place in (*own.cells, *own.against))
+        return list(dict.fromkeys(name for name, _ in places))

@@ -1,0 +1,139 @@
+"""Judges claims on stored results: a row for each claim, and one for each of its tests."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from identity_effects.analysis import claims as verdicts
+from identity_effects.analysis.claim_form import MEASURES, Claim, Contrast, Place
+from identity_effects.analysis.claims import Judgement, judge
+from identity_effects.analysis.criteria import Criteria
+from identity_effects.analysis.families import COLUMNS
+from identity_effects.analysis.readings import unfitted_cells
+from identity_effects.files.results import Results
+
+_AGAINST = (verdicts.CONTRADICTED, verdicts.NOT_REPRODUCED)
+
+
+class Evidence:
+    def __init__(self, experiments: Mapping[str, Results], criteria: Criteria) -> None:
+        self._experiments = experiments
+        self._unfitted = cache(lambda name: unfitted_cells(experiments[name], criteria))
+        self._by_cell = cache(self._read)
+
+    def weigh(self, claims: Iterable[Claim]) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The claims and their tests."""
+        rows, tests = [], []
+        for claim in claims:
+            judged = judge(claim, [self._differences(claim, own) for own in claim.contrasts])
+            rows.append(self._row(claim, judged))
+            tests += [{"claim": claim.name, "level": claim.alpha} | own for own in judged.tests]
+        columns = ["claim", *COLUMNS, "verdict", "level"]
+        return pd.DataFrame(rows), pd.DataFrame(tests, columns=columns)
+
+    def _read(self, experiment: str, measure: str) -> np.ndarray:
+        results = self._experiments[experiment]
+        if ":" in measure:
+            return resolve_name(f"identity_effects.{measure}")(results)
+        lacking = measure == "held_out_gap" and not results.has(measure)
+        return results.by_cell("gap" if lacking else measure)
+
+    def _values(self, cells: Sequence[Place], measure: str) -> np.ndarray:
+        """By trial, over those that all the cells have."""
+        rows = [self._by_cell(name, measure)[index] for name, index in cells]
+        trials = min(map(len, rows))
+        return np.mean([row[:trials] for row in rows], axis=0)
+
+    def _differences(self, claim: Claim, contrast: Contrast) -> np.ndarray:
+        values = self._values(contrast.cells, claim.measure)
+        if not contrast.against:
+            return values - claim.value
+        others = self._values(contrast.against, claim.measure)
+        return values[: len(others)] - others[: len(values)]
+
+    def _row(self, claim: Claim, judged: Judgement) -> dict[str, Any]:
+        means = pd.Series([test["mean"] for test in judged.tests], dtype=float)
+        return {
+            "claim": claim.name,
+            "statement": claim.statement,
+            "verdict": judged.verdict,
+            "tests": len(judged.tests),
+            "supported": judged.count(verdicts.SUPPORTED),
+            "contradicted": judged.count(*_AGAINST),
+            "inconclusive": judged.count(verdicts.INCONCLUSIVE),
+            "measure": _effect(claim),
+            "smallest_mean": means.min(),
+            "largest_mean": means.max(),
+            "warning": "; ".join(dict.fromkeys(self._warnings(claim, judged))),
+            "level": claim.alpha,
+            "small": judged.count(verdicts.SMALL),
+            "trials_needed": judged.trials_needed,
+            "place": claim.place,
+            "ranges_over": self._scope(claim),
+            "ours": claim.ours,
+            "reason": " ".join(self._reasons(claim, judged)),
+        }
+
+    def _warnings(self, claim: Claim, judged: Judgement) -> Iterator[str]:
+        if not claim.contrasts:
+            yield "not run"
+        lacking = [
+            own for own in claim.experiments if not self._experiments[own].has(claim.measure)
+        ]
+        if lacking and claim.measure in MEASURES:
+            instead = ", so `gap` stands in" * (claim.measure == "held_out_gap")
+            yield f"{', '.join(lacking)} has no `{claim.measure}`{instead}"
+        else:
+            yield from (test["warning"] for test in judged.tests if test["warning"])
+        cells = _places(claim)
+        if unfitted := sum(self._unfitted(name)[index] for name, index in cells):
+            yield f"{unfitted} of {len(cells)} cells did not fit"
+        real = [
+            test["comparison"]
+            for test in judged.tests
+            if test["different"] or test["mean_low"] > 0 or test["mean_high"] < 0
+        ]
+        if real and claim.expects == "equals":
+            yield f"a real difference at {' and at '.join(real)}"
+
+    def _scope(self, claim: Claim) -> str:
+        """What is drawn anew in each trial is all that a verdict speaks for."""
+        if not claim.contrasts:
+            return ""
+        cells = [self._experiments[name].cells[index] for name, index in _places(claim)]
+        trials = sorted({self._experiments[name].trials for name in claim.experiments})
+        fixed = {"cnn": ", on a single CNN", "file": ", on fixed codes"}
+        kinds = {(cell.get("encoding") or {}).get("kind") for cell in cells}
+        return (
+            f"{' or '.join(map(str, trials))} trials of {len(cells)} cell{'s' * (len(cells) > 1)}"
+            + "".join(text for kind, text in fixed.items() if kind in kinds)
+        )
+
+    def _reasons(self, claim: Claim, judged: Judgement) -> Iterator[str]:
+        """Each with the numbers of the test that fails furthest in its direction."""
+        for direction, reason in claim.reasons.items():
+            sign = 1 if direction == "higher" else -1
+            failed = [
+                (sign * test["mean"], contrast)
+                for test, contrast in zip(judged.tests, claim.contrasts, strict=True)
+                if test["verdict"] in _AGAINST and sign * test["mean"] > 0
+            ]
+            if failed:
+                size, worst = max(failed, key=lambda own: own[0])
+                means = {own: pd.Series(self._values(worst.cells, own)).mean() for own in MEASURES}
+                yield reason.format(cell=worst.label, difference=size, **means)
+
+
+def _places(claim: Claim) -> set[Place]:
+    return {place for own in claim.contrasts for place in (*own.cells, *own.against)}
+
+
+def _effect(claim: Claim) -> str:
+    name = claim.measure.rpartition(":")[2].replace("_", " ")
+    if any(own.against for own in claim.contrasts):
+        return f"difference in {name}"
+    return f"{name} − {claim.value:g}" if claim.value else name

@@ -1,0 +1,89 @@
+"""The confidence interval of a mean, on which every verdict rests."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import stdtrit
+
+from identity_effects.analysis.power import fewest_trials
+
+MOST_TRIALS = 10_000
+_ROUND_NUMBERS = [
+    *range(2, 10),
+    *(step * 10**power for power in range(3) for step in (10, 12, 15, 20, 25, 30, 40, 50, 60, 80)),
+    MOST_TRIALS,
+]
+# Standard errors by which a planned study must clear a threshold to have a power of 80%.
+_FOR_POWER = 0.84
+# What rounding leaves of equal values is no evidence of a difference.
+_ROUNDING = 1e-12
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+    def within(self, margin: float) -> bool:
+        return -margin < self.low and self.high < margin
+
+    def beyond(self, margin: float) -> bool:
+        return self.low > margin or self.high < -margin
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One value per trial, as one of a family of `tests` whose intervals all hold together."""
+
+    n: int
+    mean: float
+    sd: float
+    skewness: float
+    tests: int
+    alpha: float
+
+    @classmethod
+    def of(cls, values: ArrayLike, tests: int, alpha: float) -> Self:
+        """Without the trials that diverged."""
+        kept = np.asarray(values, dtype=float)
+        kept = kept[np.isfinite(kept)]
+        if (n := len(kept)) < 2:
+            return cls(n, float(kept[0]) if n else math.nan, 0.0, 0.0, tests, alpha)
+        mean = float(kept.sum() / n)
+        deviations = kept - mean
+        sd = math.sqrt(deviations @ deviations / (n - 1))
+        skewness = float(((deviations / sd) ** 3).sum() / n) if sd > _ROUNDING else 0.0
+        return cls(n, mean, sd, skewness, tests, alpha)
+
+    def interval(self, planned: int | None = None) -> Interval:
+        """Student's with Bonferroni's correction, lengthened on the side of the longer tail.
+
+        The addition is the first Cornish-Fisher term of t, as in Johnson's modified test. With
+        `planned`, it is what so many trials would reach four times in five, if they are like these.
+        """
+        n = planned or self.n
+        if not self.n or n < fewest_trials(self.tests, self.alpha):
+            return Interval(-math.inf, math.inf)
+        t = _critical_value(n, self.alpha / self.tests)
+        tail = self.skewness * (2 * t**2 + 1) / (6 * math.sqrt(n))
+        reach, error = t + _FOR_POWER * bool(planned), self.sd / math.sqrt(n)
+        return Interval(
+            self.mean - error * (reach + max(-tail, 0)) - _ROUNDING,
+            self.mean + error * (reach + max(tail, 0)) + _ROUNDING,
+        )
+
+
+def trials_to_settle(done: int, settled_with: Callable[[int], bool]) -> float:
+    """The first round number above `done` that would; infinite if none that a study may have."""
+    if done < 2:
+        return math.nan
+    return next((n for n in _ROUND_NUMBERS if n > done and settled_with(n)), math.inf)
+
+
+@cache
+def _critical_value(n: int, alpha: float) -> float:
+    return -float(stdtrit(n - 1, alpha / 2))

@@ -1,0 +1,104 @@
+"""What a cell's network has learned, in a few words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from identity_effects.analysis.criteria import Criteria
+from identity_effects.analysis.intervals import Interval, Sample, trials_to_settle
+from identity_effects.files.results import Results
+
+GENERALISES, PARTLY = "generalises", "partly generalises"
+WRONG_THRESHOLD = "ranks correctly but at the wrong threshold"
+DOES_NOT, PREFERS_ILL_FORMED = "does not generalise", "prefers the ill-formed"
+DID_NOT_FIT, INCONCLUSIVE = "did not fit", "inconclusive"
+# Scores are put on the scale of a balanced yes or no, on which chance is 0.5.
+_CHANCE, _HALFWAY = 0.5, 0.75
+_USED = ("train_accuracy", "train_majority", "test_accuracy", "test_majority", "test_auc")
+
+
+@dataclass(frozen=True)
+class Reading:
+    verdict: str
+    gap: float
+    interval: Interval
+    """Of the gap."""
+    trials_needed: float = float("nan")
+
+
+def judged_gap(results: Results) -> str:
+    """Results of the first release have the gap of their first two held-out symbols only."""
+    return "held_out_gap" if results.has("held_out_gap") else "gap"
+
+
+def read_cells(results: Results, criteria: Criteria) -> list[Reading]:
+    gaps = results.by_cell(judged_gap(results))
+    return [
+        read_cell({"gap": gap, **measures}, objective, len(gaps), criteria)
+        for gap, (measures, objective) in zip(gaps, _cells(results), strict=True)
+    ]
+
+
+def unfitted_cells(results: Results, criteria: Criteria) -> list[bool]:
+    return [_did_not_fit(*cell, criteria) for cell in _cells(results)]
+
+
+def read_cell(
+    measures: Mapping[str, np.ndarray], objective: str, cells: int, criteria: Criteria
+) -> Reading:
+    """`measures` has a value per trial. The experiment's cells are one family."""
+    # Whether the nearest code is the right one says little about a prediction.
+    score = measures["test_auc"] if objective == "next-item" else _balanced(measures, "test")
+    gap, accuracy, auc = (
+        Sample.of(own, cells, criteria.alpha)
+        for own in (measures["gap"], score, measures["test_auc"])
+    )
+    verdict, needed = _verdict(gap, accuracy, auc, criteria), float("nan")
+    if _did_not_fit(measures, objective, criteria):
+        verdict = DID_NOT_FIT
+    elif verdict == INCONCLUSIVE:
+        needed = trials_to_settle(
+            gap.n, lambda n: _verdict(gap, accuracy, auc, criteria, n) != INCONCLUSIVE
+        )
+    return Reading(verdict, gap.mean, gap.interval(), needed)
+
+
+def _cells(results: Results) -> list[tuple[dict[str, np.ndarray], str]]:
+    columns = {name: results.by_cell(name) for name in _USED}
+    return [
+        ({name: own[index] for name, own in columns.items()}, cell.get("objective", "yes-no"))
+        for index, cell in enumerate(results.cells)
+    ]
+
+
+def _did_not_fit(measures: Mapping[str, np.ndarray], objective: str, criteria: Criteria) -> bool:
+    """An observation on the networks that were trained, so it needs no test."""
+    fit = Sample.of(_balanced(measures, "train"), 1, criteria.alpha).mean
+    return objective != "next-item" and fit <= _CHANCE + criteria.accuracy_margin
+
+
+def _balanced(measures: Mapping[str, np.ndarray], split: str) -> np.ndarray:
+    """Accuracy, rescaled so that the majority rate is 0.5 and a perfect score is 1."""
+    majority = np.nan_to_num(measures[f"{split}_majority"], nan=_CHANCE)
+    majority = np.where(majority < 1, majority, _CHANCE)  # with one class there is none to beat
+    return 1 - _CHANCE * (1 - measures[f"{split}_accuracy"]) / (1 - majority)
+
+
+def _verdict(
+    gap: Sample, accuracy: Sample, auc: Sample, criteria: Criteria, planned: int | None = None
+) -> str:
+    gaps, accuracies, aucs = (own.interval(planned) for own in (gap, accuracy, auc))
+    if accuracies.low > criteria.generalises_from and gaps.low > criteria.smallest_rating_effect:
+        return GENERALISES
+    if accuracies.low > _CHANCE + criteria.accuracy_margin:
+        return PARTLY
+    if aucs.low > _HALFWAY > accuracies.high:
+        return WRONG_THRESHOLD
+    if gaps.low > criteria.rating_margin:
+        return PARTLY
+    if gaps.high < -criteria.rating_margin:
+        return PREFERS_ILL_FORMED
+    if gaps.within(criteria.rating_margin) and not max(accuracy.mean, auc.mean) > _HALFWAY:
+        return DOES_NOT
+    return INCONCLUSIVE

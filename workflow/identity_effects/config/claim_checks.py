@@ -1,0 +1,58 @@
+"""Refuses a claim that names what its study lacks."""
+
+from collections.abc import Sequence
+
+from identity_effects.analysis.claim_form import MEASURES
+from identity_effects.analysis.criteria import Criteria
+from identity_effects.analysis.selector import Selector, matches
+from identity_effects.config.claim_entry import ClaimEntry
+from identity_effects.config.claims import Candidate, resolve
+from identity_effects.config.reading import Document, Key
+from identity_effects.config.validation import suggest
+
+
+def refuse_strangers(
+    entry: ClaimEntry, cells: Sequence[Candidate], document: Document, key: Key
+) -> None:
+    if entry.measure not in MEASURES:
+        hint = suggest(entry.measure, MEASURES)
+        raise document.error((*key, "measure"), f"there is no measure {entry.measure!r}. {hint}")
+    if entry.table:
+        raise document.error((*key, "table"), "is for a paper's file. Remove it.")
+    if entry.experiment:
+        _narrow(cells, {"experiment": list(entry.experiment)}, document, key)
+    own = [cell for cell in cells if cell.place[0] in (entry.experiment or cell.place)]
+    chosen = _narrow(own, entry.cells, document, (*key, "cells"))
+    for option in ("each", "pool"):
+        for name in getattr(entry, option):
+            _refuse_unknown(name, chosen, document, (*key, option))
+    if isinstance(entry.reference, dict):
+        _narrow(cells, entry.selector | entry.reference, document, (*key, entry.expects))
+    if not all(own.contrasts for own in resolve(entry, cells, Criteria())):
+        raise document.error(
+            (*key, entry.expects),
+            "finds no other cell to compare with. Select one side in `cells`, such as "
+            "{depth: 2}, and give here how the other differs, such as {depth: 1}.",
+        )
+
+
+def _narrow(
+    cells: Sequence[Candidate], selector: Selector, document: Document, key: Key
+) -> Sequence[Candidate]:
+    for name, wanted in selector.items():
+        _refuse_unknown(name, cells, document, (*key, name))
+        for value in wanted if isinstance(wanted, list) and wanted else [wanted]:
+            if not any(matches(cell.settings, {name: value}) for cell in cells):
+                held = {str(cell.settings[name]) for cell in cells if name in cell.settings}
+                raise document.error(
+                    (*key, name), f"no cell has {name} {value!r}. {suggest(value, held)}"
+                )
+        cells = [cell for cell in cells if matches(cell.settings, {name: wanted})]
+    return cells
+
+
+def _refuse_unknown(name: str, cells: Sequence[Candidate], document: Document, key: Key) -> None:
+    known = {own for cell in cells for own in cell.settings}
+    if name not in known:
+        short = [own for own in known if "." in name or "." not in own]
+        raise document.error(key, f"the cells have no setting {name!r}. {suggest(name, short)}")

@@ -1,0 +1,1 @@
+"""Kopparti and Weyde's experiments, and our further studies of DR units."""

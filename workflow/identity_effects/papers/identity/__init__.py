@@ -1,0 +1,1 @@
+"""Brugiapaglia, Liu and Tupper's experiments."""

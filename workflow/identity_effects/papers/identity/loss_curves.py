@@ -1,0 +1,44 @@
+"""Whether our mean loss curves lie in the order that the paper's text gives."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from identity_effects.files.results import Results, select
+from identity_effects.reporting.tables import Table
+
+# The figure, the code said to lie "consistently below" the others, and at which depths.
+_ORDERS = {
+    "alphabet_feedforward": (2, "distributed", (1, 2, 3)),
+    "alphabet_lstm": (4, "distributed", (1,)),
+    "jamais_vu_feedforward": (8, "cnn-1", (1, 2, 3)),
+    "jamais_vu_lstm": (10, "cnn-1", (1, 2, 3)),
+}
+_COLUMNS = [
+    *("figure", "depth", "said_to_be_lower", "other"),
+    *("share_of_epochs_lower", "last_loss", "other_last_loss", "as_the_text_says"),
+]
+
+
+def table(inputs: Mapping[str, Path]) -> Table:
+    rows = [row for name, folder in inputs.items() for row in _rows(name, Results(folder))]
+    caption = (
+        "The order of our mean test-loss curves. It is as the text says if the curve said to be "
+        "lower is so in most epochs and in the last. Only the claims test these means."
+    )
+    return Table(pd.DataFrame(rows, columns=_COLUMNS), caption)
+
+
+def _rows(name: str, results: Results) -> Iterator[tuple[Any, ...]]:
+    figure, lower, depths = _ORDERS[name]
+    if set(results.swept) != {"encoding", "depth"} or lower not in results.levels("encoding"):
+        return
+    for depth in (own for own in depths if own in results.levels("depth")):
+        losses = select(results.losses, {"depth": depth})
+        curves = losses.pivot(index="epoch", columns="encoding", values="test_mean")
+        for other in curves.columns.drop(lower):
+            below, last = curves[lower] < curves[other], curves.iloc[-1]
+            holds = bool(below.mean() > 0.5 and below.iloc[-1])
+            yield figure, depth, lower, other, below.mean(), last[lower], last[other], holds

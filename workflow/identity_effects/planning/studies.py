@@ -1,0 +1,86 @@
+"""The figures and tables that a paper's file declares, and the verdicts on any study's claims."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from typing import Any
+
+from identity_effects.config.loading import Config, Study
+from identity_effects.config.papers import Paper, Product
+from identity_effects.engine.jobs import Job, with_needs
+from identity_effects.planning.images import Encoder
+from identity_effects.planning.products import Catalogue
+
+_CLAIM_TABLES = (
+    ("claims", "verdicts", "Each claim, with its computed verdict."),
+    ("claim_tests", "evidence", "The tests behind each verdict."),
+)
+
+
+def snapshots(config: Config) -> list[tuple[Encoder, int]]:
+    """Those of the CNN that papers need beyond their experiments'."""
+    return [own for paper in config.papers for own in _hook(paper, "snapshots", config.settings)]
+
+
+def add_products(catalogue: Catalogue, study: Study) -> None:
+    paper = study.paper
+    jobs: list[Job] = _hook(paper, "add_jobs", catalogue, paper.title) if paper else []
+    for rule, name, product in _declared(study):
+        jobs += filter(None, [_add(catalogue, study, rule, name, product)])
+    if paper and paper.name not in catalogue.collected:
+        read = {job.name for job in with_needs(jobs) if job.rule == "collect_results"}
+        unread = [name for name in paper.entry.experiments if name not in read]
+        jobs += [job for name in unread for job in catalogue.targets.get(name, [])]
+        catalogue.targets[paper.name] = jobs
+
+
+def _hook(paper: Paper, name: str, *arguments: Any) -> list[Any]:
+    module = paper.entry.jobs and import_module(f"identity_effects.{paper.entry.jobs}")
+    return list(getattr(module, name)(*arguments)) if hasattr(module, name) else []
+
+
+def _declared(study: Study) -> Iterator[tuple[str, str, Product]]:
+    tables = {
+        f"{stem}_{suffix}": Product(
+            function=f"reporting.claim_tables:{function}",
+            caption=caption,
+            target=("claims", f"{stem}_claims"),
+            claims=stem,
+        )
+        for stem in study.claims
+        for suffix, function, caption in _CLAIM_TABLES
+    }
+    if study.paper:
+        tables |= study.paper.tables
+        yield from (("draw_figure", *own) for own in study.paper.figures.items())
+    yield from (("write_table", *own) for own in tables.items())
+
+
+def _add(catalogue: Catalogue, study: Study, rule: str, name: str, product: Product) -> Job | None:
+    claims = study.claims.get(product.claims, [])
+    optional = [*product.any_of, *(own for claim in claims for own in claim.experiments)]
+    experiments = [*product.experiments, *(own for own in optional if own in catalogue.collected)]
+    if not set(experiments) <= set(catalogue.collected) or not (experiments or product.reads):
+        return None
+    files = {own: own for own in product.reads}
+    reads = {own: (catalogue.collected[own], own) for own in experiments}
+    if product.file:
+        files |= {own: f"{own}/{product.file}" for own in experiments}
+    for label, file in files.items():
+        if (writer := catalogue.writer_of(file)) is None:
+            return None
+        reads[label] = writer, file
+    options: dict[str, Any] = dict(product.options)
+    if product.claims:
+        options["claims"] = [claim.model_dump(mode="json") for claim in claims]
+        options["criteria"] = catalogue.config.settings.statistics.model_dump()
+    return catalogue.product(
+        rule,
+        name,
+        product.function,
+        targets=product.target or (name,),
+        category=product.category or (study.paper.title if study.paper else "Claims"),
+        caption=product.caption,
+        reads=reads,
+        options=options,
+        modules=tuple(own.measure.partition(":")[0] for own in claims if ":" in own.measure),
+    )
