@@ -44,12 +44,13 @@ def test_in_the_opposite_world_only_our_own_claims_are_called_contradicted(tmp_p
             return {"gap": -0.5 * (cell["fusion"] != "none")}
         easy = cell["dimension"] > 50 or cell["units"] > 50
         plain = 0.8 + 0.1 * easy - 0.1 * (cell["coverage"] != "none") - 0.01 * cell["depth"]
+        plain -= 0.02 * (cell["values"] == "signed") + 0.02 * (cell["activation"] != "relu")
         early = 1.0 if cell["dimension"] == 100 else plain - 0.02
         accuracy = {"none": plain, "early": early, "mid": plain - 0.04}[cell["fusion"]]
         return {"test_accuracy": accuracy, "train_accuracy": 0.99}
 
     found = verdicts(World(tmp_path, opposite))
-    assert found.pop("imperfect_early") == "mixed"
+    assert found.pop("imperfect_early") == found.pop("beats_plain_early") == "mixed"
     ours = found.index.str.startswith("dr_")
     assert (set(found[ours]), set(found[~ours])) == ({"contradicted"}, {NOT_REPRODUCED})
 

@@ -12,7 +12,7 @@ from identity_effects.analysis import claims as verdicts
 from identity_effects.analysis.claim_form import MEASURES, Claim, Contrast, Place
 from identity_effects.analysis.claims import Judgement, judge
 from identity_effects.analysis.criteria import Criteria
-from identity_effects.analysis.families import COLUMNS
+from identity_effects.analysis.families import COLUMNS, INTERVAL
 from identity_effects.analysis.readings import unfitted_cells
 from identity_effects.files.results import Results
 
@@ -32,7 +32,7 @@ class Evidence:
             judged = judge(claim, [self._differences(claim, own) for own in claim.contrasts])
             rows.append(self._row(claim, judged))
             tests += [{"claim": claim.name, "level": claim.alpha} | own for own in judged.tests]
-        columns = ["claim", *COLUMNS, "verdict", "level"]
+        columns = ["claim", *COLUMNS, "verdict", "level", *INTERVAL]
         return pd.DataFrame(rows), pd.DataFrame(tests, columns=columns)
 
     def _read(self, experiment: str, measure: str) -> np.ndarray:
@@ -136,4 +136,4 @@ def _effect(claim: Claim) -> str:
     name = claim.measure.rpartition(":")[2].replace("_", " ")
     if any(own.against for own in claim.contrasts):
         return f"difference in {name}"
-    return f"{name} − {claim.value:g}" if claim.value else name
+    return f"{name} minus {claim.value:g}" if claim.value else name

@@ -15,8 +15,9 @@ COLUMNS = [
     "comparison",
     *("n", "diverged", "mean", "estimate", "low", "high", "rank_biserial"),
     *("p", "p_holm", "margin", "p_equivalence", "p_equivalence_holm"),
-    *("different", "equivalent", "warning", "mean_low", "mean_high"),
+    *("different", "equivalent", "warning"),
 ]
+INTERVAL = ["mean_low", "mean_high"]
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Comparison:
 
 
 def judge_family(comparisons: Sequence[Comparison], alpha: float) -> list[dict[str, Any]]:
-    """A row of `COLUMNS` each: the mean's simultaneous interval, and Holm-corrected rank tests."""
+    """A row each: Holm-corrected rank tests, and the mean's simultaneous `INTERVAL`."""
     rows = [_test(comparison, alpha, len(comparisons)) for comparison in comparisons]
     for raw, outcome in (("p", "different"), ("p_equivalence", "equivalent")):
         for row, adjusted in zip(rows, holm([row[raw] for row in rows]), strict=True):

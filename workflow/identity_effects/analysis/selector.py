@@ -1,6 +1,8 @@
 """The one way to select cells: by any of their settings, swept or not."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any
 
 Selector = Mapping[str, Any]
@@ -23,25 +25,44 @@ def settings_of(cell: Mapping[str, Any]) -> dict[str, Any]:
     return flat | cell["levels"]
 
 
-def matches(settings: Mapping[str, Any], selector: Selector) -> bool:
-    """`encoding` is matched by its name, such as `cnn-12`, or by its kind, such as `cnn`."""
-    for name, wanted in selector.items():
-        held = {comparable(settings[own]) for own in (name, f"{name}.kind") if own in settings}
-        if held.isdisjoint(map(comparable, wanted if isinstance(wanted, list) else [wanted])):
-            return False
-    return True
+def matcher(selector: Selector) -> Callable[[Mapping[str, Any]], bool]:
+    """For `settings_of` a cell. An encoding matches by name, as `cnn-12`, or by kind, as `cnn`."""
+    wanted = [
+        (name, f"{name}.kind", set(map(comparable, own if isinstance(own, list) else [own])))
+        for name, own in selector.items()
+    ]
+
+    def matches(settings: Mapping[str, Any]) -> bool:
+        for name, kind, values in wanted:
+            by_name = name in settings and comparable(settings[name]) in values
+            if not by_name and settings.get(kind) not in values:
+                return False
+        return True
+
+    return matches
 
 
 def select_cells(cells: Iterable[Mapping[str, Any]], **selector: Any) -> list[Mapping[str, Any]]:
-    return [cell for cell in cells if matches(settings_of(cell), selector)]
+    matches = matcher(selector)
+    return [cell for cell in cells if matches(settings_of(cell))]
+
+
+def as_text(value: object) -> str:
+    """As YAML would have it."""
+    if isinstance(value, bool) or value is None:
+        return str(value).lower()
+    return " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
 
 
 def comparable(value: object) -> str | float:
-    """YAML's text "1e-3" is the setting 0.001, and "true" is True."""
-    if isinstance(value, bool) or value is None:
-        return str(value).lower()
-    text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    """The text "1e-3" is the setting 0.001."""
+    return _read(value if isinstance(value, str) else as_text(value))
+
+
+@cache
+def _read(text: str) -> str | float:
     try:
-        return float(text)
+        number = float(text)
     except ValueError:
         return text
+    return number if math.isfinite(number) else text

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from identity_effects.analysis.criteria import Criteria
-from identity_effects.analysis.families import COLUMNS, Comparison, judge_family
+from identity_effects.analysis.families import COLUMNS, INTERVAL, Comparison, judge_family
 from identity_effects.analysis.readings import judged_gap
 from identity_effects.files.results import Results
 from identity_effects.foundation.cell_names import describe
@@ -28,7 +28,7 @@ def run_tests(results: Results, criteria: Criteria) -> pd.DataFrame:
         for measure, family, where, setting, comparisons in _families(results, criteria)
         for row in judge_family(comparisons, criteria.alpha)
     ]
-    return pd.DataFrame(rows, columns=["family", "main_effect_of", *COLUMNS, "measure"])
+    return pd.DataFrame(rows, columns=["family", "main_effect_of", *COLUMNS, *INTERVAL, "measure"])
 
 
 def _families(

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from identity_effects.analysis.claim_form import MEASURES
 from identity_effects.analysis.criteria import Criteria
-from identity_effects.analysis.selector import Selector, matches
+from identity_effects.analysis.selector import Selector, as_text
 from identity_effects.config.claim_entry import ClaimEntry
-from identity_effects.config.claims import Candidate, resolve
+from identity_effects.config.claims import Candidate, among, resolve
 from identity_effects.config.reading import Document, Key
 from identity_effects.config.validation import suggest
 
@@ -42,12 +42,12 @@ def _narrow(
     for name, wanted in selector.items():
         _refuse_unknown(name, cells, document, (*key, name))
         for value in wanted if isinstance(wanted, list) and wanted else [wanted]:
-            if not any(matches(cell.settings, {name: value}) for cell in cells):
-                held = {str(cell.settings[name]) for cell in cells if name in cell.settings}
+            if not among(cells, {name: value}):
+                held = {as_text(cell.settings[name]) for cell in cells if name in cell.settings}
                 raise document.error(
                     (*key, name), f"no cell has {name} {value!r}. {suggest(value, held)}"
                 )
-        cells = [cell for cell in cells if matches(cell.settings, {name: wanted})]
+        cells = among(cells, {name: wanted})
     return cells
 
 

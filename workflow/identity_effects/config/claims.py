@@ -9,7 +9,7 @@ from typing import Any
 
 from identity_effects.analysis.claim_form import Claim, Contrast, Place
 from identity_effects.analysis.criteria import Criteria
-from identity_effects.analysis.selector import Selector, comparable, matches, settings_of
+from identity_effects.analysis.selector import Selector, as_text, comparable, matcher, settings_of
 from identity_effects.config.cells import Experiment
 from identity_effects.config.claim_entry import ClaimEntry
 from identity_effects.foundation import registry
@@ -39,6 +39,11 @@ def candidates(experiments: Mapping[str, Experiment]) -> list[Candidate]:
     return found
 
 
+def among(cells: Sequence[Candidate], selector: Selector) -> list[Candidate]:
+    matches = matcher(selector)
+    return [cell for cell in cells if matches(cell.settings)]
+
+
 def resolve(
     entry: ClaimEntry,
     cells: Sequence[Candidate],
@@ -48,10 +53,14 @@ def resolve(
 ) -> Iterator[Claim]:
     """One claim for each value of `each`. It has no contrasts if its cells are not run."""
     reference = entry.reference
-    value = 0.0 if isinstance(reference, dict) else reference
+    value, changes = (0.0, reference) if isinstance(reference, dict) else (reference, {})
     # A number other than 0 is a threshold that was declared as such.
     smallest = 0 if value and entry.expects != "equals" else criteria.smallest_effect(entry.measure)
-    for levels in _each(entry, cells):
+    chosen = among(cells, entry.selector)
+    others = among(cells, entry.selector | changes) if changes else []
+    for levels in _each(entry, chosen):
+        same = {k: v for k, v in levels.items() if k not in changes}
+        contrasts = _contrasts(entry, among(chosen, levels), among(others, same))
         words = [(labels or {}).get(k, {}).get(str(v)) for k, v in levels.items()]
         named = list(zip(words, levels.items(), strict=True))
         subject = ", ".join(word or describe({k: v}) for word, (k, v) in named)
@@ -67,7 +76,7 @@ def resolve(
             margin=entry.margin or criteria.margin(entry.measure),
             smallest_effect=smallest if entry.smallest_effect is None else entry.smallest_effect,
             alpha=entry.alpha or criteria.alpha,
-            contrasts=list(_contrasts(entry, entry.selector | levels, cells)),
+            contrasts=list(contrasts),
             assumed=assumed and not entry.ours,
             ours=entry.ours,
             reasons={
@@ -77,34 +86,28 @@ def resolve(
 
 
 def _each(entry: ClaimEntry, cells: Sequence[Candidate]) -> list[dict[str, Any]]:
-    """The values that the cells have, or else those that the claim lists."""
-    chosen = [own.settings for own in cells if matches(own.settings, entry.selector)]
-    found = {
-        tuple(comparable(own[name]) for name in entry.each): [own[name] for name in entry.each]
-        for own in chosen
-        if all(name in own for name in entry.each)
-    }
-    listed = {name: entry.cells[name] for name in entry.each if name in entry.cells}
-    if len(listed) == len(entry.each):
-        options = [own if isinstance(own, list) else [own] for own in listed.values()]
-        return [dict(zip(listed, own, strict=True)) for own in itertools.product(*options)]
-    return [dict(zip(entry.each, own, strict=True)) for own in found.values()] or [{}]
+    """The values that the claim lists, which need not be run, or else those of its cells."""
+    if set(entry.each) <= set(entry.cells):
+        listed = (entry.cells[name] for name in entry.each)
+        values = list(itertools.product(*(v if isinstance(v, list) else [v] for v in listed)))
+    else:
+        held = (tuple(as_text(cell.settings.get(own, "")) for own in entry.each) for cell in cells)
+        values = [own for own in dict.fromkeys(held) if "" not in own]
+    return [dict(zip(entry.each, own, strict=True)) for own in values] or [{}]
 
 
 def _contrasts(
-    entry: ClaimEntry, selector: Selector, cells: Sequence[Candidate]
+    entry: ClaimEntry, cells: Sequence[Candidate], others: Sequence[Candidate]
 ) -> Iterator[Contrast]:
     groups: dict[tuple[Any, ...], list[Candidate]] = defaultdict(list)
     for cell in cells:
-        if matches(cell.settings, selector):
-            kept = [own for name, own in cell.levels.items() if name not in entry.pool]
-            groups["experiment" in entry.pool or cell.place[0], *kept].append(cell)
+        kept = [own for name, own in cell.levels.items() if name not in entry.pool]
+        groups["experiment" in entry.pool or cell.place[0], *kept].append(cell)
     several = len({cell.place[0] for own in groups.values() for cell in own}) > 1
     if not isinstance(entry.reference, dict):
         for own in groups.values():
             yield Contrast(label=_label(own, several), cells=[cell.place for cell in own])
         return
-    others = [cell for cell in cells if matches(cell.settings, {**selector, **entry.reference})]
     partners = _Partners(others, free={*entry.reference, *entry.pool})
     for own in groups.values():
         places = [cell.place for cell in own]

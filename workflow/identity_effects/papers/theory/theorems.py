@@ -54,12 +54,11 @@ def _with_checks(row: dict[Any, Any], checks: pd.DataFrame) -> dict[str, Any]:
         verdict = CONTRADICTED
     else:
         verdict = SUPPORTED if len(passed) and not corrected else INCONCLUSIVE
-    scope = (
-        f"{len(passed)} exact checks{' of the corrected form' * corrected}, {passed.sum()} passed"
-    )
+    checked = f"{passed.sum()} of {len(passed)} exact checks passed"
+    scope = checked + " for the corrected form" * corrected
     return row | {
         "verdict": verdict,
-        "trials_needed": row["trials_needed"] if verdict == INCONCLUSIVE else float("nan"),
+        "trials_needed": float("nan"),
         "ranges_over": "; ".join(filter(None, [scope, row["ranges_over"]])),
         "warning": row["warning"] if row["tests"] or corrected else "",
     }
