@@ -53,7 +53,7 @@ def _run(file: Path, fixed: dict[str, Any], options: Namespace, others: list[str
     status = _wait_for(command)
     dry_run = any(own in ("--dry-run", "--dryrun") or own.startswith("-n") for own in others)
     if status == 0 and not dry_run:
-        _report(jobs, directory / config.settings.results, config.settings.papers)
+        _report(jobs, directory / config.settings.results, bool(config.papers))
     return status
 
 

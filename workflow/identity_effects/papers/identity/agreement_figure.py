@@ -31,8 +31,8 @@ def draw(inputs: Mapping[str, Path]) -> Figure:
                 "markersize": 2.6,
             }
             points = own["published_mean"], own["mean"]
-            errors = [own[f"{side}sd"] / own[f"{side}n"] ** 0.5 for side in ("", "published_")]
-            ax.errorbar(*points, *errors, fmt="none", color=look["color"], lw=0.4, alpha=0.4)
+            y, x = (own[f"{side}sd"] / own[f"{side}n"] ** 0.5 for side in ("", "published_"))
+            ax.errorbar(*points, yerr=y, xerr=x, fmt="none", color=look["color"], lw=0.4, alpha=0.4)
             handles += ax.plot(*points, **look, alpha=0.7, mew=0)
         shown = bars[bars["experiment"].str.startswith(task)]
         apart, novel = shown[~shown["agrees"]], shown[shown["novel"].astype(bool)]
