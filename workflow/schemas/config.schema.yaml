@@ -998,6 +998,49 @@ $defs:
       type: object
     - additionalProperties: false
       properties:
+        dimension:
+          description: Length of the vectors.
+          default: 64
+          anyOf:
+          - maximum: 10000
+            minimum: 1
+            type: integer
+          - type: array
+            items:
+              maximum: 10000
+              minimum: 1
+              type: integer
+        kind:
+          default: gaussian
+          anyOf:
+          - const: gaussian
+            type: string
+          - type: array
+            items:
+              const: gaussian
+              type: string
+        sd:
+          description: Of each coordinate. If left out 1/√dimension, which gives vectors a length of about
+            1.
+          default: null
+          anyOf:
+          - anyOf:
+            - exclusiveMinimum: 0
+              maximum: 1000000.0
+              type: number
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - exclusiveMinimum: 0
+                maximum: 1000000.0
+                type: number
+              - type: 'null'
+        name:
+          type: string
+      type: object
+    - additionalProperties: false
+      properties:
         kind:
           default: haar
           anyOf:
@@ -1186,6 +1229,44 @@ $defs:
       required:
       - model
       type: object
+    - additionalProperties: false
+      properties:
+        dimension:
+          description: Length of the vectors.
+          default: 64
+          anyOf:
+          - maximum: 10000
+            minimum: 1
+            type: integer
+          - type: array
+            items:
+              maximum: 10000
+              minimum: 1
+              type: integer
+        kind:
+          default: uniform
+          anyOf:
+          - const: uniform
+            type: string
+          - type: array
+            items:
+              const: uniform
+              type: string
+        limit:
+          description: Each coordinate lies between −limit and limit.
+          default: 0.5
+          anyOf:
+          - exclusiveMinimum: 0
+            maximum: 1000000.0
+            type: number
+          - type: array
+            items:
+              exclusiveMinimum: 0
+              maximum: 1000000.0
+              type: number
+        name:
+          type: string
+      type: object
 additionalProperties: false
 properties:
   include:
@@ -1278,9 +1359,28 @@ properties:
             - type: string
             - additionalProperties: false
               properties:
+                train_size:
+                  description: Training examples; all the task's if left out. A smaller set is part of
+                    a larger one.
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - maximum: 200000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - maximum: 200000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
                 symbols:
-                  description: 'The symbols to use. If left out: all those of a file or image set, or
-                    else A to Z.'
+                  description: 'The symbols to use. If left out: those of a file or image set, or else
+                    A to Z, or as many
+
+                    new ones as `train_symbols` and the other counts ask for.'
                   default: null
                   anyOf:
                   - anyOf:
@@ -1300,14 +1400,54 @@ properties:
                   anyOf:
                   - anyOf:
                     - type: array
-                    - minimum: 2
+                    - maximum: 2000
+                      minimum: 2
                       type: integer
                     - type: 'null'
                   - type: array
                     items:
                       anyOf:
                       - type: array
-                      - minimum: 2
+                      - maximum: 2000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
+                train_symbols:
+                  description: 'How many symbols to train on, drawn per trial; all the rest if left out.
+                    A smaller set is
+
+                    part of a larger one, and is tested on the same examples.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - maximum: 2000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - maximum: 2000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
+                validation_symbols:
+                  description: 'Further unseen symbols, on which `select` chooses: a list, or how many
+                    to draw per trial.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - type: array
+                    - maximum: 2000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - type: array
+                      - maximum: 2000
+                        minimum: 2
                         type: integer
                       - type: 'null'
                 kind:
@@ -1320,23 +1460,55 @@ properties:
                       const: alphabet
                       type: string
                 unequal_ratio:
-                  description: Unequal training words per equal one.
+                  description: 'Unequal training words per equal one. `all` takes every one, and `all-balanced`
+                    also repeats
+
+                    the equal words until there are as many.'
                   default: 2
                   anyOf:
-                  - maximum: 100
-                    minimum: 1
-                    type: integer
-                  - type: array
-                    items:
-                      maximum: 100
+                  - anyOf:
+                    - maximum: 100
                       minimum: 1
                       type: integer
+                    - enum:
+                      - all
+                      - all-balanced
+                      type: string
+                  - type: array
+                    items:
+                      anyOf:
+                      - maximum: 100
+                        minimum: 1
+                        type: integer
+                      - enum:
+                        - all
+                        - all-balanced
+                        type: string
               type: object
             - additionalProperties: false
               properties:
+                train_size:
+                  description: Training examples; all the task's if left out. A smaller set is part of
+                    a larger one.
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - maximum: 200000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - maximum: 200000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
                 symbols:
-                  description: 'The symbols to use. If left out: all those of a file or image set, or
-                    else A to Z.'
+                  description: 'The symbols to use. If left out: those of a file or image set, or else
+                    A to Z, or as many
+
+                    new ones as `train_symbols` and the other counts ask for.'
                   default: null
                   anyOf:
                   - anyOf:
@@ -1356,14 +1528,54 @@ properties:
                   anyOf:
                   - anyOf:
                     - type: array
-                    - minimum: 2
+                    - maximum: 2000
+                      minimum: 2
                       type: integer
                     - type: 'null'
                   - type: array
                     items:
                       anyOf:
                       - type: array
-                      - minimum: 2
+                      - maximum: 2000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
+                train_symbols:
+                  description: 'How many symbols to train on, drawn per trial; all the rest if left out.
+                    A smaller set is
+
+                    part of a larger one, and is tested on the same examples.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - maximum: 2000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - maximum: 2000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
+                validation_symbols:
+                  description: 'Further unseen symbols, on which `select` chooses: a list, or how many
+                    to draw per trial.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - type: array
+                    - maximum: 2000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - type: array
+                      - maximum: 2000
+                        minimum: 2
                         type: integer
                       - type: 'null'
                 kind:
@@ -1439,9 +1651,28 @@ properties:
               type: object
             - additionalProperties: false
               properties:
+                train_size:
+                  description: Training examples; all the task's if left out. A smaller set is part of
+                    a larger one.
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - maximum: 200000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - maximum: 200000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
                 symbols:
-                  description: 'The symbols to use. If left out: all those of a file or image set, or
-                    else A to Z.'
+                  description: 'The symbols to use. If left out: those of a file or image set, or else
+                    A to Z, or as many
+
+                    new ones as `train_symbols` and the other counts ask for.'
                   default: null
                   anyOf:
                   - anyOf:
@@ -1461,14 +1692,54 @@ properties:
                   anyOf:
                   - anyOf:
                     - type: array
-                    - minimum: 2
+                    - maximum: 2000
+                      minimum: 2
                       type: integer
                     - type: 'null'
                   - type: array
                     items:
                       anyOf:
                       - type: array
-                      - minimum: 2
+                      - maximum: 2000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
+                train_symbols:
+                  description: 'How many symbols to train on, drawn per trial; all the rest if left out.
+                    A smaller set is
+
+                    part of a larger one, and is tested on the same examples.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - maximum: 2000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - maximum: 2000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
+                validation_symbols:
+                  description: 'Further unseen symbols, on which `select` chooses: a list, or how many
+                    to draw per trial.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - type: array
+                    - maximum: 2000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - type: array
+                      - maximum: 2000
+                        minimum: 2
                         type: integer
                       - type: 'null'
                 kind:
@@ -1530,6 +1801,23 @@ properties:
               type: object
             - additionalProperties: false
               properties:
+                train_size:
+                  description: Training examples; all the task's if left out. A smaller set is part of
+                    a larger one.
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - maximum: 200000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - maximum: 200000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
                 kind:
                   description: Pairs of vectors, labelled by a relation.
                   default: vectors
@@ -1633,6 +1921,23 @@ properties:
                     test set as it is, and
 
                     a smaller training set is part of a larger one.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - exclusiveMaximum: 1
+                      exclusiveMinimum: 0
+                      type: number
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - exclusiveMaximum: 1
+                        exclusiveMinimum: 0
+                        type: number
+                      - type: 'null'
+                validation_share:
+                  description: The share on which `select` chooses. It is taken from training, not from
+                    the test set.
                   default: null
                   anyOf:
                   - anyOf:

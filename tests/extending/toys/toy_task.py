@@ -7,7 +7,7 @@ import numpy as np
 from identity_effects.foundation.randomness import stream
 from identity_effects.tasks.common.dataset import Dataset, Examples
 from identity_effects.tasks.common.objectives import Choice
-from identity_effects.tasks.common.symbols import SymbolTask, hold_out, symbols_of
+from identity_effects.tasks.common.symbols import SymbolTask, split_symbols, symbols_of
 
 NEEDS_ENCODING = True
 DEFAULT_ENCODING = "one-hot"
@@ -45,5 +45,6 @@ def make_dataset(settings, encode, seed, trial):
         labels = np.arange(30) % 3
         return Examples(np.c_[options[np.arange(30), labels], options], labels)
 
-    train, test = map(over, hold_out(settings, symbols_of(settings, codes), seed, trial))
+    splits = split_symbols(settings, symbols_of(settings, codes), seed, trial)
+    train, test = over(splits["train"]), over(splits["test"])
     return Dataset(codes.vectors, codes.symbols, train, {"test": test}, {"novel": test}, ("novel",))

@@ -10,7 +10,7 @@ from identity_effects.foundation import registry
 from identity_effects.learners.common.kinds import learner_module
 from identity_effects.learners.common.network import Cost, Shape
 from identity_effects.tasks.common.dataset import Dataset
-from identity_effects.tasks.common.symbols import LETTERS
+from identity_effects.tasks.common.symbols import is_generated
 
 START_UP_SECONDS = 5
 COMPILE_SECONDS = 2
@@ -39,7 +39,7 @@ def cnn_epoch(recipe: Recipe) -> float:
 def dataset_bytes(cell: Cell) -> int:
     """Of one trial. Where the task makes its own vectors, each example has new ones."""
     examples, positions, dimension = _shape(cell)
-    rows = examples if cell.encoding else examples * (positions + 1)
+    rows = max(examples, _symbol_count(cell)) if cell.encoding else examples * (positions + 1)
     return 8 * rows * dimension
 
 
@@ -49,9 +49,13 @@ def _shape(cell: Cell) -> tuple[int, int, int]:
     dimension = getattr(cell.encoding or cell.task, "dimension", None)
     if not dimension and cell.encoding.kind == "cnn":
         dimension = 10
-    if not dimension and getattr(cell.encoding, "file", None):
+    if not dimension and (getattr(cell.encoding, "file", None) or not is_generated(cell.encoding)):
         dimension = _GUESSED_FILE_DIMENSION
-    return examples, positions, dimension or len(cell.task.symbols or LETTERS)
+    return examples, positions, dimension or _symbol_count(cell)
+
+
+def _symbol_count(cell: Cell) -> int:
+    return len(cell.task.with_generated_symbols(cell.encoding).symbols)
 
 
 def _network_cost(cell: Cell, dataset: Dataset | None) -> tuple[int, Cost]:

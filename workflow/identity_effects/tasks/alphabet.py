@@ -4,24 +4,18 @@ Probes are named by role: A, E and S are known symbols, Y and Z the first two he
 is the first unequal training word.
 """
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
 from identity_effects.foundation.prose import Swept
-from identity_effects.foundation.randomness import stream
-from identity_effects.tasks.common.dataset import Dataset, Examples
+from identity_effects.tasks.common.dataset import Dataset, Encode, Examples
+from identity_effects.tasks.common.lexicon import lexicon_of, unequal_pairs
 from identity_effects.tasks.common.objectives import Objective, YesOrNo
-from identity_effects.tasks.common.symbols import (
-    LETTERS,
-    Encode,
-    Lexicon,
-    SymbolTask,
-    hold_out,
-    symbols_of,
-    unequal_pairs,
-)
+from identity_effects.tasks.common.symbols import SymbolTask
+from identity_effects.tasks.common.task_settings import MAX_EXAMPLES
 
 NEEDS_ENCODING = True
 DEFAULT_ENCODING = "one-hot"
@@ -29,11 +23,23 @@ DEFAULT_ENCODING = "one-hot"
 
 class Settings(SymbolTask):
     kind: Literal["alphabet"] = "alphabet"
-    unequal_ratio: int = Field(2, ge=1, le=100)
-    """Unequal training words per equal one."""
+    unequal_ratio: Annotated[int, Field(ge=1, le=100)] | Literal["all", "all-balanced"] = 2
+    """Unequal training words per equal one. `all` takes every one, and `all-balanced` also repeats
+    the equal words until there are as many."""
 
     def fewest_known(self) -> int:
-        return self.unequal_ratio + 1
+        return self.unequal_ratio + 1 if isinstance(self.unequal_ratio, int) else 2
+
+    def word_counts(self, known: int) -> tuple[int, int]:
+        """The equal and the unequal training words."""
+        unequal = known * (self.unequal_ratio if isinstance(self.unequal_ratio, int) else known - 1)
+        return unequal if self.unequal_ratio == "all-balanced" else known, unequal
+
+    def problem_with_symbols(self, symbols: Sequence[str]) -> str | None:
+        words = sum(self.word_counts(self.known_count(symbols)))
+        if isinstance(self.unequal_ratio, str) and words > MAX_EXAMPLES:
+            return f"{words:,} training words exceed {MAX_EXAMPLES:,}. Lower `train_symbols`."
+        return super().problem_with_symbols(symbols)
 
 
 def objective(settings: Settings) -> Objective:
@@ -42,14 +48,13 @@ def objective(settings: Settings) -> Objective:
 
 def describe(settings: Swept) -> str:
     return (
-        "Networks learned to tell two-symbol words with equal symbols from those with unequal ones,"
-        " and were tested on held-out symbols"
+        "Networks learned to tell words of two equal symbols from words of two unequal ones, and "
+        "were tested on words of symbols that they had never seen"
     )
 
 
 def size(settings: Settings) -> tuple[int, int]:
-    known = max(len(settings.symbols or LETTERS) - settings.novel_count(), 1)
-    return known * (1 + settings.unequal_ratio), 2
+    return settings.train_size or max(sum(settings.word_counts(settings.known_count())), 1), 2
 
 
 def novel_probes(settings: Settings) -> tuple[list[str], list[str]]:
@@ -57,28 +62,35 @@ def novel_probes(settings: Settings) -> tuple[list[str], list[str]]:
 
 
 def make_dataset(settings: Settings, encode: Encode, seed: int, trial: int) -> Dataset:
-    codes = encode(stream(seed, "encoding", trial))
-    known, novel = hold_out(settings, symbols_of(settings, codes), seed, trial)
-    lexicon = Lexicon(codes, known + novel, stream(seed, "exemplars", trial))
-    rng = stream(seed, "words", trial)
+    lexicon, streams = (
+        lexicon_of(settings, encode, seed, trial),
+        settings.streams(seed, "words", trial),
+    )
 
-    def examples(words: np.ndarray, repeats: int = 1) -> Examples:
-        words = np.tile(words, (repeats, 1))
-        return Examples(lexicon.spell(words), (words[:, 0] == words[:, 1]).astype(np.int8))
+    def examples(words: np.ndarray, split: str) -> Examples:
+        return Examples(lexicon.spell(words, split), (words[:, 0] == words[:, 1]).astype(np.int8))
 
-    def words_over(count: int, unequal: int) -> np.ndarray:
-        numbers = np.arange(count)
-        return np.vstack([np.c_[numbers, numbers], unequal_pairs(numbers, unequal, rng)])
+    splits = {}
+    for split, numbers in lexicon.numbers.items():
+        n = len(numbers)
+        equal, unequal = settings.word_counts(n) if split == "train" else (n, n)
+        twice = np.resize(np.c_[numbers, numbers], (equal, 2))
+        words = np.vstack([twice, numbers[unequal_pairs(numbers, unequal, streams[split])]])
+        splits[split] = examples(np.tile(words, (lexicon.exemplars, 1)), split)
+    train = splits["train"].at(settings.trained_on(splits["train"].labels, seed, trial))
 
-    n = len(known)
-    train = examples(words_over(n, settings.unequal_ratio * n), lexicon.exemplars)
-    test = examples(n + words_over(len(novel), len(novel)), lexicon.exemplars)
+    n = len(lexicon.numbers["train"])
     role = {"E": 4 % n, "S": 18 % n, "Y": n, "Z": n + 1}
-    probes = {
-        "AA": Examples(train.items[:1], train.labels[:1]),
-        "xy": Examples(train.items[n : n + 1], train.labels[n : n + 1]),
-    } | {
-        name: examples(np.array([[role[letter] for letter in name]]))
+    probes = {"AA": train.at([train.labels.argmax()]), "xy": train.at([train.labels.argmin()])} | {
+        name: examples(np.array([[role[letter] for letter in name]]), "test")
         for name in ("YY", "ZZ", "YZ", "ZY", "EY", "SZ")
     }
-    return Dataset(lexicon.codebook, lexicon.symbols, train, {"test": test}, probes, tuple(probes))
+    return Dataset(
+        lexicon.codebook,
+        lexicon.symbols,
+        train,
+        {"test": splits["test"]},
+        probes,
+        tuple(probes),
+        splits.get("validation"),
+    )

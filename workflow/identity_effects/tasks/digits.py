@@ -6,6 +6,7 @@ and `88'` two different ones.
 """
 
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -15,21 +16,15 @@ from pydantic import Field, model_validator
 from identity_effects.errors import InputError
 from identity_effects.foundation.prose import Swept
 from identity_effects.foundation.randomness import stream
-from identity_effects.tasks.common.dataset import Dataset, Examples
+from identity_effects.tasks.common.dataset import Dataset, Encode, Examples
+from identity_effects.tasks.common.lexicon import shuffled_rows, unequal_pairs
 from identity_effects.tasks.common.objectives import Objective, YesOrNo
-from identity_effects.tasks.common.symbols import (
-    Encode,
-    SymbolTask,
-    hold_out,
-    is_generated,
-    shuffled_rows,
-    unequal_pairs,
-)
+from identity_effects.tasks.common.symbols import SymbolTask, is_generated, split_symbols
+from identity_effects.tasks.common.task_settings import MAX_EXAMPLES
 
 NEEDS_ENCODING = True
 DEFAULT_ENCODING = "cnn-12"
 DIGITS = tuple("0123456789")
-MAX_PAIRS = 200_000
 
 
 class Settings(SymbolTask):
@@ -58,9 +53,9 @@ class Settings(SymbolTask):
         return DIGITS if encoding.kind == "cnn" and not self.images else None
 
     def problem_with_symbols(self, symbols: Sequence[str]) -> str | None:
-        known = len(symbols) - self.novel_count()
-        if (pairs := known * self.images_per_class**2 * (1 + self.unequal_ratio)) > MAX_PAIRS:
-            return f"{pairs:,} training pairs exceed {MAX_PAIRS:,}. Lower `images_per_class`."
+        known = self.known_count(symbols)
+        if (pairs := known * self.images_per_class**2 * (1 + self.unequal_ratio)) > MAX_EXAMPLES:
+            return f"{pairs:,} training pairs exceed {MAX_EXAMPLES:,}. Lower `images_per_class`."
         return super().problem_with_symbols(symbols)
 
     def problem_with(self, encoding: Any) -> str | None:
@@ -79,14 +74,14 @@ def objective(settings: Settings) -> Objective:
 
 def describe(settings: Swept) -> str:
     return (
-        "Networks learned to tell whether two exemplars belong to one class, and were tested on "
-        "held-out classes"
+        "Networks learned to tell whether two exemplars belong to the same class, and were tested "
+        "on exemplars of classes that they had never seen"
     )
 
 
 def size(settings: Settings) -> tuple[int, int]:
-    known = max(len(settings.symbols or DIGITS) - settings.novel_count(), 1)
-    return known * settings.images_per_class**2 * (1 + settings.unequal_ratio), 2
+    per_class = settings.images_per_class**2 * (1 + settings.unequal_ratio)
+    return settings.train_size or settings.known_count(DIGITS) * per_class, 2
 
 
 def novel_probes(settings: Settings) -> tuple[list[str], list[str]]:
@@ -97,18 +92,18 @@ def novel_probes(settings: Settings) -> tuple[list[str], list[str]]:
 def make_dataset(settings: Settings, encode: Encode, seed: int, trial: int) -> Dataset:
     codes = encode(stream(seed, "encoding", trial))
     classes = settings.symbols or sorted(set(codes.symbols.tolist()), key=lambda s: (len(s), s))
-    known, novel = hold_out(settings, classes, seed, trial)
-    each = settings.images_per_class
-    rng = stream(seed, "images", trial)
-    rows = shuffled_rows(codes, known + novel, rng)
-    for name, own in zip(known + novel, rows, strict=True):
+    splits = split_symbols(settings, classes, seed, trial)
+    each, streams = settings.images_per_class, settings.streams(seed, "images", trial)
+    by_split = {split: shuffled_rows(codes, own, streams[split]) for split, own in splits.items()}
+    rows = list(chain.from_iterable(by_split.values()))
+    for name, own in zip(chain.from_iterable(splits.values()), rows, strict=True):
         if len(own) < each + 2:
             raise InputError(
                 f"class {name!r} has {len(own)} exemplars, and needs {each + 2}. "
                 "Add some, lower `images_per_class`, or correct `symbols`."
             )
-    # The codebook: training images, then held-out ones, then X' twice and Y'.
-    new_x, new_y = rng.choice(len(known), 2, replace=False)
+    # The codebook: the images of each split, then X' twice and Y'.
+    new_x, new_y = streams["train"].choice(len(splits["train"]), 2, replace=False)
     kept = np.concatenate(
         [*(own[:each] for own in rows), rows[new_x][each : each + 2], rows[new_y][each : each + 1]]
     )
@@ -118,14 +113,18 @@ def make_dataset(settings: Settings, encode: Encode, seed: int, trial: int) -> D
         items = np.asarray(items)
         return Examples(items, (symbols[items[:, 0]] == symbols[items[:, 1]]).astype(np.int8))
 
-    n, end = len(known) * each, len(rows) * each
-    equal = np.argwhere(symbols[:n, None] == symbols[None, :n])
-    unequal = unequal_pairs(symbols[:n], settings.unequal_ratio * len(equal), rng)
-    novel_equal = np.argwhere(symbols[n:end, None] == symbols[None, n:end])
-    novel_equal = novel_equal[novel_equal[:, 0] != novel_equal[:, 1]]
-    test = n + np.vstack([novel_equal, unequal_pairs(symbols[n:end], len(novel_equal), rng)])
+    pairs, end = {}, 0
+    for split, names in splits.items():
+        start, end = end, end + len(names) * each
+        shown = symbols[start:end]
+        equal, ratio = np.argwhere(shown[:, None] == shown[None, :]), settings.unequal_ratio
+        if split != "train":
+            equal, ratio = equal[equal[:, 0] != equal[:, 1]], 1
+        unequal = unequal_pairs(shown, ratio * len(equal), streams[split])
+        pairs[split] = examples(start + np.vstack([equal, unequal]))
+    train = pairs["train"].at(settings.trained_on(pairs["train"].labels, seed, trial))
 
-    x, y = unequal[0]
+    n, (x, y) = len(splits["train"]) * each, train.items[train.labels.argmin()]
     other_x = x - x % each + (x + 1) % each
     (u, v), first_u, first_v = _novel_names(settings), n, n + each
     scored = {
@@ -144,10 +143,11 @@ def make_dataset(settings: Settings, encode: Encode, seed: int, trial: int) -> D
     return Dataset(
         codes.vectors[kept],
         symbols,
-        examples(np.vstack([equal, unequal])),
-        {"test": examples(test)},
+        train,
+        {"test": pairs["test"]},
         {name: examples([pair]) for name, pair in (scored | unscored).items()},
         tuple(scored),
+        pairs.get("validation"),
     )
 
 

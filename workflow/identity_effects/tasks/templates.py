@@ -10,11 +10,11 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from identity_effects.foundation.prose import Swept
-from identity_effects.foundation.randomness import stream
-from identity_effects.tasks.common.dataset import Dataset, Examples, join
+from identity_effects.foundation.prose import Swept, listed
+from identity_effects.tasks.common.dataset import Dataset, Encode, Examples, join
+from identity_effects.tasks.common.lexicon import lexicon_of
 from identity_effects.tasks.common.objectives import Objective, YesOrNo
-from identity_effects.tasks.common.symbols import Encode, Lexicon, SymbolTask, hold_out, symbols_of
+from identity_effects.tasks.common.symbols import SymbolTask
 
 NEEDS_ENCODING = True
 DEFAULT_ENCODING = "one-hot"
@@ -41,6 +41,8 @@ class Settings(SymbolTask):
                 raise ValueError(
                     f"{patterns[twin]} and {patterns[index]} are the same pattern. Remove one."
                 )
+        if self.train_size and self.train_size < len(patterns):
+            raise ValueError(f"each pattern needs a string. Raise `train_size` to {len(patterns)}.")
         return self
 
     def fewest_novel(self) -> int:
@@ -55,15 +57,18 @@ def objective(settings: Settings) -> Objective:
 
 
 def describe(settings: Swept) -> str:
+    positive, negative = (
+        listed((listed(own) for own in settings[name]), "or") for name in ("positive", "negative")
+    )
     return (
-        "Networks learned to classify strings by their pattern, and were tested on strings of held-"
-        "out symbols"
+        f"Networks learned to tell strings that follow {positive} from strings that follow "
+        f"{negative}, and were tested on strings of symbols that they had never seen"
     )
 
 
 def size(settings: Settings) -> tuple[int, int]:
     patterns = settings.positive + settings.negative
-    return settings.strings * len(patterns), len(patterns[0])
+    return settings.train_size or settings.strings * len(patterns), len(patterns[0])
 
 
 def novel_probes(settings: Settings) -> tuple[list[str], list[str]]:
@@ -71,40 +76,47 @@ def novel_probes(settings: Settings) -> tuple[list[str], list[str]]:
 
 
 def make_dataset(settings: Settings, encode: Encode, seed: int, trial: int) -> Dataset:
-    codes = encode(stream(seed, "encoding", trial))
-    known, novel = hold_out(settings, symbols_of(settings, codes), seed, trial)
-    lexicon = Lexicon(codes, known + novel, stream(seed, "exemplars", trial))
-    rng = stream(seed, "words", trial)
+    lexicon, streams = (
+        lexicon_of(settings, encode, seed, trial),
+        settings.streams(seed, "words", trial),
+    )
     patterns = settings.positive + settings.negative
 
-    def strings_over(first: int, symbols: int) -> dict[str, Examples]:
-        count = min(settings.strings, *(math.perm(symbols, len(set(p))) for p in patterns))
+    def strings_of(split: str) -> dict[str, Examples]:
+        numbers, rng = lexicon.numbers[split], streams[split]
+        count = min(settings.strings, *(math.perm(len(numbers), len(set(p))) for p in patterns))
         return {
             pattern: Examples(
-                lexicon.spell(first + _instances(pattern, symbols, count, rng)),
+                lexicon.spell(numbers[_instances(pattern, len(numbers), count, rng)], split),
                 np.full(count, pattern in settings.positive, dtype=np.int8),
             )
             for pattern in patterns
         }
 
-    seen, unseen = strings_over(0, len(known)), strings_over(len(known), len(novel))
-    tested = {f"{pattern} novel": strings for pattern, strings in unseen.items()}
-    probes = {f"{pattern} seen": strings for pattern, strings in seen.items()} | tested
+    strings = {split: strings_of(split) for split in lexicon.numbers}
+    train = join(strings.pop("train").values())
+    followed = np.repeat(np.arange(len(patterns)), len(train) // len(patterns))
+    kept = settings.trained_on(followed, seed, trial)
+    seen = {f"{own} seen": train.at(kept[followed[kept] == i]) for i, own in enumerate(patterns)}
+    tested = {f"{pattern} novel": own for pattern, own in strings["test"].items()}
+    unseen = {
+        split: _balanced(join(own.values()), streams[split]) for split, own in strings.items()
+    }
     return Dataset(
         lexicon.codebook,
         lexicon.symbols,
-        join(seen.values()),
-        {"test": _balanced(join(unseen.values()), rng)},
-        probes,
+        train.at(kept),
+        {"test": unseen["test"]},
+        seen | tested,
         tuple(tested),
+        unseen.get("validation"),
     )
 
 
 def _balanced(examples: Examples, rng: np.random.Generator) -> Examples:
     """The class with more patterns loses strings, so that chance is a half."""
     classes = [rng.permutation(np.flatnonzero(examples.labels == label)) for label in (0, 1)]
-    kept = np.sort(np.concatenate([own[: min(map(len, classes))] for own in classes]))
-    return Examples(examples.items[kept], examples.labels[kept])
+    return examples.at(np.sort(np.concatenate([own[: min(map(len, classes))] for own in classes])))
 
 
 def _variables(pattern: str) -> list[int]:

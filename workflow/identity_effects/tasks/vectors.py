@@ -10,7 +10,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from identity_effects.foundation.prose import Swept
+from identity_effects.foundation.prose import Swept, listed
 from identity_effects.foundation.randomness import stream
 from identity_effects.tasks.common import bit_pairs, relations
 from identity_effects.tasks.common.dataset import Dataset, Examples, join
@@ -24,6 +24,13 @@ AUTO_PAIRS = 10_000
 MAX_PAIRS = 100_000
 MAX_PAIRS_TIMES_DIMENSION = 10_000_000
 _SMALLEST_RING = 8
+_RELATIONS = {
+    "equality": "they are equal",
+    "comparison": "the first is at least the second as a binary number",
+    "digit-sum": "their digits sum to 3 or more",
+    "reversal": "the second is the first backwards",
+    "parity": "their digits have an odd sum",
+}
 
 
 class Settings(TaskSettings):
@@ -45,6 +52,8 @@ class Settings(TaskSettings):
     train_share: float | None = Field(None, gt=0, lt=1)
     """The share that is trained on; all the rest if left out. It leaves the test set as it is, and
     a smaller training set is part of a larger one."""
+    validation_share: float | None = Field(None, gt=0, lt=1)
+    """The share on which `select` chooses. It is taken from training, not from the test set."""
     negatives: Literal["random", "near-miss"] = "random"
     """Any pairs outside the relation or, for equality and reversal, only near misses."""
     distance: int = Field(1, ge=1)
@@ -63,6 +72,9 @@ class Settings(TaskSettings):
             _check_coverage(self)
         return self
 
+    def how_to_add_validation(self) -> str | None:
+        return None if self.validation_share else "Give the task a `validation_share`."
+
     def without_written_defaults(self, encoding: None) -> tuple[Self, None]:
         plain = self
         for name, default in (("pairs", "auto"), ("train_share", None)):
@@ -77,6 +89,7 @@ class _Counts(NamedTuple):
     total: int
     test: int
     train: int
+    validation: int
 
 
 def objective(settings: Settings) -> Objective:
@@ -84,7 +97,11 @@ def objective(settings: Settings) -> Objective:
 
 
 def describe(settings: Swept) -> str:
-    return "Networks learned a relation between two vectors, and were tested on held-out pairs"
+    relation = listed((_RELATIONS[own] for own in settings["relation"]), "or")
+    return (
+        f"Networks were given two vectors of {settings['dimension']} {settings['values']} values, "
+        f"learned to tell whether {relation}, and were tested on pairs that they had never seen"
+    )
 
 
 def size(settings: Settings) -> tuple[int, int]:
@@ -115,6 +132,7 @@ def make_dataset(settings: Settings, encode: None, seed: int, trial: int) -> Dat
         negatives |= {"near_miss": examples["negative"], "random": examples["contrast"]}
     elif settings.relation in MATCHING:
         negatives |= {"near_miss": examples["contrast"]}
+    validation = [part for name, part in examples.items() if name.startswith("validation")]
     return Dataset(
         codebook=codebook,
         symbols=np.array([], dtype=str),
@@ -122,6 +140,7 @@ def make_dataset(settings: Settings, encode: None, seed: int, trial: int) -> Dat
         tests={name: join([examples["positive"], part]) for name, part in negatives.items()},
         probes={name: examples[name] for name in ("positive", "negative")},
         loss_probes=("positive", "negative"),
+        validation=join(validation) if validation else None,
     )
 
 
@@ -138,7 +157,7 @@ def _sources(settings: Settings) -> dict[str, PairClass]:
 
 def _draw_digits(settings: Settings, rng: np.random.Generator) -> dict[str, np.ndarray]:
     """The parts of the data set, each as (pairs, 2, dimension) bits."""
-    total, test, train = _counts(settings)
+    total, test, train, validation = _counts(settings)
     sources = _sources(settings)
     parts: dict[str, list[bit_pairs.Pair]] = {}
     parts["positive"], positives = bit_pairs.draw_split(rng, sources["positive"], total, test)
@@ -164,13 +183,16 @@ def _draw_digits(settings: Settings, rng: np.random.Generator) -> dict[str, np.n
             cover = bit_pairs.draw_ring(rng, tested, barred)
         negatives = list(dict.fromkeys(cover + negatives))
 
-    parts |= {"train_positive": positives[:train], "train_negative": negatives[:train]}
+    for name, rest in (("positive", positives), ("negative", negatives)):
+        if validation:
+            parts[f"validation_{name}"], rest = bit_pairs.split_off(rng, rest, validation)
+        parts[f"train_{name}"] = rest[:train]
     return {name: bit_pairs.unpack(part, settings.dimension) for name, part in parts.items()}
 
 
 def _draw_continuous(settings: Settings, rng: np.random.Generator) -> dict[str, np.ndarray]:
     """Digits may repeat here, since each is spread over its half of [0, 1)."""
-    total, test, train = _counts(settings)
+    total, test, train, validation = _counts(settings)
     parts = {}
     for name, source in _sources(settings).items():
         count = test if name == "contrast" else total
@@ -185,6 +207,8 @@ def _draw_continuous(settings: Settings, rng: np.random.Generator) -> dict[str, 
         parts[name] = values[:test]
         if name != "contrast":
             parts[f"train_{name}"] = values[test : test + train]
+            if validation:
+                parts[f"validation_{name}"] = values[-validation:]
     return parts
 
 
@@ -202,7 +226,10 @@ def _counts(settings: Settings) -> _Counts:
         total = min(AUTO_PAIRS // 2, _scarcest(settings)[0])
     test = math.floor(total * settings.test_share + 0.5)
     wanted = math.floor(total * (settings.train_share or 1) + 0.5)
-    return _Counts(total, test, min(wanted, total - test))
+    if settings.train_size:
+        wanted = settings.train_size // 2
+    validation = math.ceil(total * (settings.validation_share or 0) - 1e-9)
+    return _Counts(total, test, max(min(wanted, total - test - validation), 0), validation)
 
 
 def _check_negatives(settings: Settings) -> None:
@@ -236,14 +263,23 @@ def _check_pairs(settings: Settings) -> None:
 
 
 def _check_shares(settings: Settings) -> None:
-    total, test, train = _counts(settings)
-    if settings.test_share + (settings.train_share or 0) > 1 + 1e-9:
-        raise ValueError("train_share and test_share add up to more than 1; lower one of them")
+    total, test, train, validation = _counts(settings)
+    shares = {name: own for name, own in settings if name.endswith("_share") and own}
+    if sum(shares.values()) > 1 + 1e-9:
+        names = listed(sorted(shares, reverse=True))
+        raise ValueError(f"{names} add up to more than 1; lower one of them")
+    if settings.train_size and settings.train_share:
+        raise ValueError("train_size and train_share both set the training set; remove one")
+    if settings.train_size and settings.train_size != 2 * train:
+        raise ValueError(
+            f"set train_size to an even number up to {2 * (total - test - validation):,}, or "
+            "raise pairs or dimension"
+        )
     if not test or not train:
         mend = "raise test_share" if not test else "lower test_share"
         raise ValueError(
             f"with {total} pairs per class, each class of the {'training' if test else 'test'} set "
-            f"would be empty; {'raise train_share' if 0 < test < total else mend}"
+            f"would be empty; {'raise train_share' if 0 < test < total - validation else mend}"
         )
 
 
@@ -257,7 +293,9 @@ def _check_coverage(settings: Settings) -> None:
             "coverage needs equality, random negatives, and binary or signed values; set coverage "
             "to none"
         )
-    _, test, train = _counts(settings)
+    _, test, train, validation = _counts(settings)
+    if validation:
+        raise ValueError("coverage would train on validation pairs; remove validation_share")
     if 3 * test > train:  # one vector per equal test pair, and two per unequal one
         raise ValueError(
             f"the test set can hold {min(3 * test, 2**settings.dimension)} vectors, and coverage "

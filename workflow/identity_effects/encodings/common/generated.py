@@ -3,14 +3,38 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from pydantic import Field
 
-from identity_effects.tasks.common.dataset import Codes
+from identity_effects.foundation.settings_group import SettingsGroup
+from identity_effects.tasks.common.dataset import Codes, Encode
+
+Draw = Callable[[np.random.Generator], np.ndarray]
 
 
-def generated(
-    symbols: Sequence[str], draw: Callable[[np.random.Generator], np.ndarray]
-) -> Callable[[np.random.Generator], Codes]:
+class IndependentCodes(SettingsGroup):
+    """A symbol's vector does not depend on the others, so any number of symbols will do."""
+
+    dimension: int = Field(64, ge=1, le=10_000)
+    """Length of the vectors."""
+
+    def problem_with(self, symbols: int) -> None:
+        return None
+
+
+def generated(symbols: Sequence[str], draw: Draw) -> Encode:
+    """`draw` gives all the vectors."""
     return lambda rng: Codes(draw(rng), np.array(symbols))
+
+
+def drawn_by_name(symbols: Sequence[str], draw: Draw) -> Encode:
+    """`draw` gives one vector, from a stream that the trial and the symbol's name alone decide."""
+
+    def draw_all(rng: np.random.Generator) -> np.ndarray:
+        entropy = int(rng.integers(2**63))
+        seeds = (np.random.SeedSequence(entropy, spawn_key=tuple(own.encode())) for own in symbols)
+        return np.array([draw(np.random.default_rng(seed)) for seed in seeds])
+
+    return generated(symbols, draw_all)
 
 
 def too_few_dimensions(dimension: int | None, symbols: int) -> str | None:

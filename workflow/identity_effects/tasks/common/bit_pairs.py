@@ -62,6 +62,14 @@ def draw_split(
             return _shuffled(rng, pairs[:test_count]), _shuffled(rng, pairs[test_count:])
 
 
+def split_off(
+    rng: np.random.Generator, pairs: list[Pair], count: int
+) -> tuple[list[Pair], list[Pair]]:
+    """`count` of the pairs, and the rest in random order, with mirror images on one side."""
+    pairs, _ = _keep_couples_together(rng, pairs, count)
+    return pairs[:count], _shuffled(rng, pairs[count:])
+
+
 def draw_cover(
     rng: np.random.Generator, vectors: list[bytes], unequal: PairClass, barred: Set[Pair]
 ) -> list[Pair]:

@@ -1,6 +1,6 @@
 """The data model of every task: a codebook, tuples of indices into it, labels and probes."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +20,9 @@ class Codes:
     """(rows,) strings"""
 
 
+Encode = Callable[[np.random.Generator], Codes]
+
+
 @dataclass(frozen=True)
 class Examples:
     items: np.ndarray
@@ -29,6 +32,9 @@ class Examples:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    def at(self, places: np.ndarray | list) -> "Examples":
+        return Examples(self.items[places], self.labels[places])
 
     def weights(self, class_weights: str | float) -> np.ndarray:
         """(examples,) for a learner's setting of that name."""

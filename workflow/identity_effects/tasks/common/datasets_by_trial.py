@@ -8,7 +8,7 @@ from typing import Any
 from identity_effects.errors import InputError
 from identity_effects.foundation import registry
 from identity_effects.tasks.common.dataset import Dataset
-from identity_effects.tasks.common.symbols import LETTERS, is_generated
+from identity_effects.tasks.common.vocabulary import with_symbols
 
 
 def make_datasets(
@@ -17,16 +17,17 @@ def make_datasets(
     """`task` and `encoding` are their modules' `Settings`; a `cnn` encoding reads `softmax`."""
     encode = None
     if encoding is not None:
-        symbols = task.symbols or (LETTERS if is_generated(encoding) else None)
-        encode = registry.load("encodings", encoding.kind).encoder(softmax or encoding, symbols)
+        task = with_symbols(task, encoding, seed)
+        encoder = registry.load("encodings", encoding.kind).encoder
+        encode = encoder(softmax or encoding, task.symbols)
     module = registry.load("tasks", task.kind)
     objective = module.objective(task)
     for trial in trials:
         try:
-            yield (
-                trial,
-                replace(module.make_dataset(task, encode, seed, trial), objective=objective),
-            )
+            dataset = module.make_dataset(task, encode, seed, trial)
+            # This changes nothing where the task has heeded `train_size` itself.
+            train = dataset.train.at(task.trained_on(dataset.train.labels, seed, trial))
         except InputError as error:
             source = getattr(encoding, "file", None) or getattr(task, "images", None)
             raise InputError(f"{source or f'task {task.kind}'}: {error}") from None
+        yield trial, replace(dataset, train=train, objective=objective)

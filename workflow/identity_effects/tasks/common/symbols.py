@@ -1,9 +1,9 @@
-"""What the tasks over named symbols share: choosing symbols, and holding some out."""
+"""What the tasks over named symbols share: which symbols there are, and the split of each."""
 
 import string
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -16,17 +16,24 @@ from identity_effects.tasks.common.task_settings import TaskSettings
 
 LETTERS = tuple(string.ascii_uppercase)
 MAX_SYMBOLS = 2000
-MAX_EXEMPLARS = 10
-Encode = Callable[[np.random.Generator], Codes]
+SPLITS = ("train", "test", "validation")
+"""In the order of their rows in a codebook."""
+_ListOrCount = tuple[str, ...] | Annotated[int, Field(ge=2, le=MAX_SYMBOLS)] | None
 
 
 class SymbolTask(TaskSettings):
     symbols: tuple[str, ...] | None = Field(None, max_length=MAX_SYMBOLS)
-    """The symbols to use. If left out: all those of a file or image set, or else A to Z."""
-    held_out: tuple[str, ...] | Annotated[int, Field(ge=2)] | None = None
+    """The symbols to use. If left out: those of a file or image set, or else A to Z, or as many
+    new ones as `train_symbols` and the other counts ask for."""
+    held_out: _ListOrCount = None
     """Symbols kept out of training: a list, or how many to draw per trial. Default: the last."""
+    train_symbols: int | None = Field(None, ge=2, le=MAX_SYMBOLS)
+    """How many symbols to train on, drawn per trial; all the rest if left out. A smaller set is
+    part of a larger one, and is tested on the same examples."""
+    validation_symbols: _ListOrCount = None
+    """Further unseen symbols, on which `select` chooses: a list, or how many to draw per trial."""
 
-    @field_validator("symbols", "held_out")
+    @field_validator("symbols", "held_out", "validation_symbols")
     @classmethod
     def _distinct(cls, value: Any) -> Any:
         if not isinstance(value, tuple):
@@ -53,22 +60,54 @@ class SymbolTask(TaskSettings):
             return len(self.held_out)
         return self.held_out or self.fewest_novel()
 
+    def validation_count(self) -> int:
+        chosen = self.validation_symbols or 0
+        return len(chosen) if isinstance(chosen, tuple) else chosen
+
+    def known_count(self, symbols: Sequence[str] = LETTERS) -> int:
+        """`symbols` stand in for those of the settings."""
+        rest = len(self.symbols or symbols) - self.novel_count() - self.validation_count()
+        return self.train_symbols or max(rest, 1)
+
+    def listed(self, setting: str) -> tuple[str, ...]:
+        value = getattr(self, setting)
+        return value if isinstance(value, tuple) else ()
+
+    def how_to_add_validation(self) -> str | None:
+        return None if self.validation_symbols else "Give the task `validation_symbols`."
+
+    def streams(self, seed: int, purpose: str, trial: int) -> dict[str, np.random.Generator]:
+        """By split. Apart, one split's size cannot change another's examples."""
+        if self.train_symbols or self.validation_symbols:
+            return {split: stream(seed, f"{split} {purpose}", trial) for split in SPLITS}
+        # Stored studies, which have neither setting, were drawn from one stream.
+        return dict.fromkeys(SPLITS, stream(seed, purpose, trial))
+
     def problem_with_symbols(self, symbols: Sequence[str]) -> str | None:
-        listed = self.held_out if isinstance(self.held_out, tuple) else ()
-        if missing := [symbol for symbol in listed if symbol not in symbols]:
+        for setting, role in (("held_out", "held-out"), ("validation_symbols", "validation")):
+            if missing := [symbol for symbol in self.listed(setting) if symbol not in symbols]:
+                return (
+                    f"the {role} {missing[0]!r} is not among the symbols. In `{setting}`, list "
+                    "symbols or give one number."
+                )
+        fewest = self.fewest_novel()
+        novel = self.listed("held_out") if self.held_out else symbols[-fewest:]
+        if both := [symbol for symbol in self.listed("validation_symbols") if symbol in novel]:
+            return f"{both[0]!r} is held out for the test. Remove it from `validation_symbols`."
+        if self.novel_count() < fewest:
+            return f"the probes need {fewest} held-out symbols. Extend `held_out`."
+        if 0 < self.validation_count() < fewest:
+            return f"validation needs {fewest} symbols. Extend `validation_symbols`."
+        if self.train_symbols and self.train_symbols < self.fewest_known():
+            return f"training needs {self.fewest_known()} symbols. Raise `train_symbols`."
+        left = len(symbols) - self.novel_count() - self.validation_count()
+        if left < (needed := self.train_symbols or self.fewest_known()):
             return (
-                f"the held-out {missing[0]!r} is not among the symbols. In `held_out`, list "
-                "symbols or give one number."
-            )
-        if self.novel_count() < self.fewest_novel():
-            return f"the probes need {self.fewest_novel()} held-out symbols. Extend `held_out`."
-        if (known := len(symbols) - self.novel_count()) < self.fewest_known():
-            return (
-                f"training needs {self.fewest_known()} symbols, and {max(known, 0)} are left. "
-                "Add `symbols`, or hold out fewer."
+                f"training needs {needed} symbols, and {max(left, 0)} are left. "
+                "Add `symbols`, hold out fewer, or choose another `train_symbols`."
             )
         if len(symbols) > MAX_SYMBOLS:
-            return f"a task takes {MAX_SYMBOLS:,} symbols at most. Choose some with `symbols`."
+            return f"a task takes {MAX_SYMBOLS:,} symbols at most. Choose or ask for fewer."
         return None
 
     def problem_with(self, encoding: Any) -> str | None:
@@ -77,17 +116,38 @@ class SymbolTask(TaskSettings):
             return "`cnn-N` encodes images. Use it with the task `digits`."
         if not is_generated(encoding):
             return None
-        symbols = self.symbols or LETTERS
+        task = self.with_generated_symbols(encoding)
+        symbols = task.listed("symbols")
         replaced = getattr(encoding, "replaces_last", 0)
-        if replaced and (self.held_out or symbols[-self.fewest_novel() :]) != symbols[-replaced:]:
+        if replaced and (task.held_out or symbols[-self.fewest_novel() :]) != symbols[-replaced:]:
             return f"`{encoding.kind}` needs just the last {replaced} symbols held out. Use those."
-        return self.problem_with_symbols(symbols) or encoding.problem_with(len(symbols))
+        return task.problem_with_symbols(symbols) or encoding.problem_with(len(symbols))
+
+    def with_generated_symbols(self, encoding: Any) -> Self:
+        """With `symbols` spelt out, for an encoding that gives a vector to any name."""
+        if self.symbols:
+            return self
+        has_names = self.listed("held_out") or self.listed("validation_symbols")
+        if not self.train_symbols or has_names or hasattr(encoding, "replaces_last"):
+            return self.model_copy(update={"symbols": LETTERS})
+        counts = self.train_symbols, self.novel_count(), self.validation_count()
+        known, novel, validation = (
+            tuple(f"{split}{number + 1}" for number in range(count))
+            for split, count in zip(SPLITS, counts, strict=True)
+        )
+        # Codes that are drawn one after another then stay as they are when training gets more.
+        symbols = novel + validation + known
+        return self.model_copy(
+            update={"symbols": symbols, "held_out": novel, "validation_symbols": validation}
+        )
 
     def default_symbols(self, encoding: Any) -> tuple[str, ...] | None:
         """Those that stand in for `symbols`, if that can be told without reading a file."""
         return LETTERS if is_generated(encoding) else None
 
     def without_written_defaults(self, encoding: Any) -> tuple[Self, Any]:
+        if self.train_symbols:  # then what is written decides whether symbols are made up
+            return self, encoding
         default = self.default_symbols(encoding)
         symbols, left_out = self.symbols or default or (), []
         if self.symbols == default:
@@ -111,49 +171,26 @@ def symbols_of(settings: SymbolTask, codes: Codes) -> list[str]:
     return list(settings.symbols or (LETTERS if set(found) == set(LETTERS) else found))
 
 
-def hold_out(
+def split_symbols(
     settings: SymbolTask, symbols: Sequence[str], seed: int, trial: int
-) -> tuple[list[str], list[str]]:
-    """The known and the novel symbols of one trial."""
+) -> dict[str, list[str]]:
+    """One trial's symbols, for each of the `SPLITS` that the task has."""
     if problem := settings.problem_with_symbols(symbols):
         raise InputError(problem)
+    order = stream(seed, "held out", trial).permutation(len(symbols))
+    drawn, validation = [symbols[index] for index in order], settings.listed("validation_symbols")
     if isinstance(settings.held_out, int):
-        drawn = stream(seed, "held out", trial).permutation(len(symbols))[: settings.held_out]
-        novel = [symbols[index] for index in drawn]
+        novel = _without(drawn, validation)[: settings.held_out]
     else:
         novel = list(settings.held_out or symbols[-settings.novel_count() :])
-    return [symbol for symbol in symbols if symbol not in novel], novel
+    # From the far end, so that holding out more symbols changes neither of the other splits.
+    rest = _without(drawn[::-1], novel)
+    unseen = list(validation) or rest[: settings.validation_count()]
+    trained = set(_without(rest, unseen)[: settings.train_symbols])
+    splits = [symbol for symbol in symbols if symbol in trained], novel, unseen
+    return {split: own for split, own in zip(SPLITS, splits, strict=True) if own}
 
 
-def shuffled_rows(
-    codes: Codes, symbols: Sequence[str], rng: np.random.Generator
-) -> list[np.ndarray]:
-    """Each symbol's exemplars in random order. The order does not depend on the vectors."""
-    return [rng.permutation(np.flatnonzero(codes.symbols == symbol)) for symbol in symbols]
-
-
-class Lexicon:
-    """A codebook with the same number of exemplars for every symbol, and words spelt from it."""
-
-    def __init__(self, codes: Codes, symbols: Sequence[str], rng: np.random.Generator) -> None:
-        rows = shuffled_rows(codes, symbols, rng)
-        self.exemplars = min(MAX_EXEMPLARS, max(map(len, rows)))
-        # A symbol with fewer repeats its own, and does not cost the others theirs.
-        kept = np.concatenate([np.resize(own, self.exemplars) for own in rows])
-        self.codebook, self.symbols, self._rng = codes.vectors[kept], codes.symbols[kept], rng
-
-    def spell(self, words: np.ndarray) -> np.ndarray:
-        """Codebook rows for (words, positions) symbol numbers.
-
-        A symbol that repeats within a word gets different exemplars, as far as they go.
-        """
-        words = np.asarray(words)
-        earlier_uses = np.tril(words[:, :, None] == words[:, None, :], -1).sum(axis=2)
-        first = self._rng.integers(self.exemplars, size=(len(words), 1))
-        return words * self.exemplars + (first + earlier_uses) % self.exemplars
-
-
-def unequal_pairs(groups: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    """(count, 2) distinct ordered pairs of indices whose groups differ."""
-    candidates = np.argwhere(groups[:, None] != groups[None, :])
-    return candidates[rng.choice(len(candidates), count, replace=False)]
+def _without(symbols: Sequence[str], unwanted: Sequence[str]) -> list[str]:
+    barred = set(unwanted)
+    return [symbol for symbol in symbols if symbol not in barred]

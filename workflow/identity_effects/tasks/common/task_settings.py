@@ -2,10 +2,20 @@
 
 from typing import Any, Self
 
+import numpy as np
+from pydantic import Field
+
+from identity_effects.errors import InputError
+from identity_effects.foundation.randomness import stream
 from identity_effects.foundation.settings_group import SettingsGroup
+
+MAX_EXAMPLES = 200_000
 
 
 class TaskSettings(SettingsGroup):
+    train_size: int | None = Field(None, ge=2, le=MAX_EXAMPLES)
+    """Training examples; all the task's if left out. A smaller set is part of a larger one."""
+
     def how_to_add_validation(self) -> str | None:
         """A sentence for the user, or None if the task has a validation split."""
         return "This task has none. Choose another task."
@@ -13,3 +23,17 @@ class TaskSettings(SettingsGroup):
     def without_written_defaults(self, encoding: Any) -> tuple[Self, Any]:
         """The same task and encoding, spelt as briefly as possible, for a key."""
         return self, encoding
+
+    def trained_on(self, classes: np.ndarray, seed: int, trial: int) -> np.ndarray:
+        """The places of the `train_size` examples to keep. Each class keeps its share, and one."""
+        if (self.train_size or 0) > len(classes):
+            raise InputError(
+                f"`train_size` is {self.train_size:,}, and there are {len(classes):,} training "
+                "examples. Lower it."
+            )
+        rng, turns = stream(seed, "train size", trial), np.empty(len(classes))
+        # Ties go by class, so that every trial has as many of each.
+        for own in np.unique(classes):
+            members = np.flatnonzero(classes == own)
+            turns[members] = rng.permutation(len(members)) / len(members)
+        return np.sort(np.lexsort((classes, turns))[: self.train_size])

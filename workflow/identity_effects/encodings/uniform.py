@@ -1,0 +1,33 @@
+"""Vectors of independent uniform numbers, drawn afresh in each trial."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from pydantic import Field
+
+from identity_effects.encodings.common.generated import IndependentCodes, drawn_by_name
+from identity_effects.tasks.common.dataset import Encode
+
+
+class Settings(IndependentCodes):
+    kind: Literal["uniform"] = "uniform"
+    limit: float = Field(0.5, gt=0, le=1e6)
+    """Each coordinate lies between −limit and limit."""
+
+
+def label(settings: Settings) -> str:
+    limit = f"-limit{settings.limit:g}" if settings.limit != 0.5 else ""
+    return f"uniform-{settings.dimension}d{limit}"
+
+
+def describe(settings: Mapping[str, Any]) -> str:
+    limit = settings["limit"]
+    return (
+        f"vectors of {settings['dimension']} independent numbers, uniform between −{limit:g} and "
+        f"{limit:g} and drawn anew in each trial"
+    )
+
+
+def encoder(settings: Settings, symbols: Sequence[str]) -> Encode:
+    limit = settings.limit
+    return drawn_by_name(symbols, lambda rng: rng.uniform(-limit, limit, settings.dimension))

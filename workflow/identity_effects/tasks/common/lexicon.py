@@ -1,0 +1,66 @@
+"""From the symbols of a trial to a codebook, and from words to its rows."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from identity_effects.foundation.randomness import stream
+from identity_effects.tasks.common.dataset import Codes, Encode
+from identity_effects.tasks.common.symbols import SymbolTask, split_symbols, symbols_of
+
+MAX_EXEMPLARS = 10
+
+
+def shuffled_rows(
+    codes: Codes, symbols: Sequence[str], rng: np.random.Generator
+) -> list[np.ndarray]:
+    """Each symbol's exemplars in random order. The order does not depend on the vectors."""
+    return [rng.permutation(np.flatnonzero(codes.symbols == symbol)) for symbol in symbols]
+
+
+class Lexicon:
+    """A codebook with the same number of exemplars for every symbol, and words spelt from it.
+
+    Symbols are numbered from 0, split after split.
+    """
+
+    def __init__(
+        self,
+        codes: Codes,
+        splits: Mapping[str, Sequence[str]],
+        streams: Mapping[str, np.random.Generator],
+    ) -> None:
+        self.exemplars = min(MAX_EXEMPLARS, max(Counter(codes.symbols.tolist()).values()))
+        self.numbers: dict[str, np.ndarray] = {}
+        rows: list[np.ndarray] = []
+        for split, symbols in splits.items():
+            self.numbers[split] = len(rows) + np.arange(len(symbols))
+            rows += shuffled_rows(codes, symbols, streams[split])
+        # A symbol with fewer repeats its own, and does not cost the others theirs.
+        kept = np.concatenate([np.resize(own, self.exemplars) for own in rows])
+        self.codebook, self.symbols = codes.vectors[kept], codes.symbols[kept]
+        self._streams = streams
+
+    def spell(self, words: np.ndarray, split: str) -> np.ndarray:
+        """Codebook rows for (words, positions) symbol numbers, drawn from the split's stream.
+
+        A symbol that repeats within a word gets different exemplars, as far as they go.
+        """
+        words = np.asarray(words)
+        earlier_uses = np.tril(words[:, :, None] == words[:, None, :], -1).sum(axis=2)
+        first = self._streams[split].integers(self.exemplars, size=(len(words), 1))
+        return words * self.exemplars + (first + earlier_uses) % self.exemplars
+
+
+def lexicon_of(settings: SymbolTask, encode: Encode, seed: int, trial: int) -> Lexicon:
+    codes = encode(stream(seed, "encoding", trial))
+    splits = split_symbols(settings, symbols_of(settings, codes), seed, trial)
+    return Lexicon(codes, splits, settings.streams(seed, "exemplars", trial))
+
+
+def unequal_pairs(groups: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+    """(count, 2) distinct ordered pairs of indices whose groups differ."""
+    candidates = np.flatnonzero(groups[:, None] != groups[None, :])
+    drawn = candidates[rng.choice(len(candidates), count, replace=False)]
+    return np.column_stack(np.divmod(drawn, len(groups)))
