@@ -7,7 +7,7 @@ from safetensors.numpy import load_file, save_file
 
 from identity_effects.encodings import pretrained
 from identity_effects.errors import InputError
-from identity_effects.planning.keyed_settings import keyed
+from identity_effects.planning.keyed_settings import described
 
 TOKENS = ["[UNK]", "cat", "dog", "##s", "oak", "7"]
 MATRIX = np.arange(18, dtype="float32").reshape(6, 3) ** 2 % 32 / 4  # exact in bfloat16
@@ -70,7 +70,7 @@ def test_a_folder_is_found_beside_the_study_and_keyed_by_content(tmp_path):
     def key(place, matrix):
         save_model(tmp_path / place / "tiny", matrix)
         context = {"folder": tmp_path / place}
-        return keyed(pretrained.Settings.model_validate({"model": "tiny"}, context=context))
+        return described(pretrained.Settings.model_validate({"model": "tiny"}, context=context))
 
     first = key("a", MATRIX)
     assert key("b", MATRIX) == first != key("c", 2 * MATRIX)
@@ -97,7 +97,7 @@ def test_a_cached_model_needs_no_network_and_its_commit_is_in_key_and_methods(
     save_model(tmp_path / "models--lab--tiny/snapshots" / COMMIT)
     (tmp_path / "models--lab--tiny/refs").mkdir()
     (tmp_path / "models--lab--tiny/refs/main").write_text(COMMIT)
-    key = keyed(pretrained.Settings(model="lab/tiny"))
+    key = described(pretrained.Settings(model="lab/tiny"))
     assert key["revision"] == COMMIT
     assert "of lab/tiny (revision abc1234" in pretrained.describe(key)
     np.testing.assert_array_equal(encode("lab/tiny", ["dog"]), MATRIX[[2]])

@@ -129,6 +129,7 @@ BARE = {
     "bare.h5": save_grouped_hdf5,
     "bare.tsv": lambda path: np.savetxt(path, MATRIX, delimiter="\t"),
     "bare.parquet": lambda path: pd.DataFrame({"vector": list(MATRIX)}).to_parquet(path),
+    "double.safetensors": lambda path: save_file({"weight": MATRIX}, path),
     "bare.safetensors": lambda path: save_file(
         {"wte": MATRIX.astype(ml_dtypes.bfloat16, order="C"), "wpe": EYE}, path
     ),

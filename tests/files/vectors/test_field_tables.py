@@ -67,7 +67,7 @@ def test_tables_of_the_field(read, text, expected):
 @pytest.mark.parametrize(
     ("text", "left_out"),
     [
-        (table("No,Word,size,age", "{n},{word},{x},0.25"), "column 1 ('No') (index)"),
+        (table("No,Word,size,age", "{n},{word},{x},0.25"), "('Word'). Left out: column 1 ('No')"),
         (table("word,id,size,age", "{word},{n},{x},0.25", (7, 3, 9, 1)), "column 2 ('id') (index)"),
         (table(",Unnamed: 0,w,a,b", "{n},{n},{word},{x},0.25"), "columns 1, 2 ('Unnamed: 0')"),
         (table("word,a,b,source", "{word},{x},0.25,Smith 199{n}"), "column 4 ('source') (text)"),

@@ -98,7 +98,7 @@ def _safetensors(path: Path) -> Iterator[Arrays]:
 
     def tensor(name: str) -> Array:
         part = file.get_slice(name)
-        is_plain = not part.get_dtype().startswith(("F4", "F6", "F8", "C"))
+        is_plain = not part.get_dtype().startswith(("F4", "F6_", "F8_", "C"))
         return _sliced(part, tuple(part.get_shape()), np.dtype(float if is_plain else "V1"))
 
     try:

@@ -23,6 +23,8 @@ class Selection:
     def __init__(self, path: Path, wanted: Sequence[str] | None) -> None:
         self.path = path
         self.kept: list[str] = []
+        self.source = ""
+        """Where in the file the symbols are, if that was a choice."""
         self._wanted = None if wanted is None else {_composed(name): name for name in wanted}
         self._offered: dict[str, str] = {}
         self._rows = 0
@@ -69,7 +71,8 @@ class Selection:
 
     def note(self, codes: Codes) -> str:
         rows = f"{len(self.kept):,} of " if len(self.kept) < self._rows else ""
-        summary = f"{self.path}: read {summarise(codes)} from {rows}{self._rows:,} rows."
+        source = self.source and f", with the symbols in {self.source}"
+        summary = f"{self.path}: read {summarise(codes)} from {rows}{self._rows:,} rows{source}."
         return summary + self._what_was_left_out()
 
     def _what_was_left_out(self) -> str:

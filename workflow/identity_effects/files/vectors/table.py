@@ -31,12 +31,14 @@ class Table:
         unit: str = "line",
     ) -> None:
         self._selection, self._options, self._delimiter = selection, options, delimiter
-        self._where = f"{selection.path}, {unit}"
+        self._unit, self._where = unit, f"{selection.path}, {unit}"
         where = f"{self._where} {min(sample)}"
         self._columns = Columns(where, names, list(sample.values()), options)
         self.roles = self._columns.roles()
         for column, reason in self.roles.left_out.items():
             selection.leave_out("column", self._columns.describe(column), reason)
+        if self.roles.symbol is not None and (names or self.roles.symbol):
+            selection.source = f"column {self._columns.describe(self.roles.symbol)}"
         self._decimal = self._find_decimal(sample)
         self._empty = [i for i, reason in self.roles.left_out.items() if reason == "empty"]
 
@@ -79,7 +81,7 @@ class Table:
                     f"{self._where} {number}: the row has no symbol in column "
                     f"{self.roles.symbol + 1}. Write one there."
                 )
-            self._selection.leave_out(self._where.rpartition(" ")[2], number, "no symbol")
+            self._selection.leave_out(self._unit, number, "no symbol")
         elif self._options.feature_column:
             self._add_feature(number, symbol, fields)
         elif self._selection.keeps(symbol, len(self.roles.numbers)):
