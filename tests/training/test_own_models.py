@@ -9,15 +9,28 @@ import pytest
 
 from identity_effects.errors import InputError
 from identity_effects.learners.settings import Learner
-from identity_effects.tasks.common.objectives import logistic
+from identity_effects.tasks.common.objectives import Choice, NextItem, logistic
 from identity_effects.training import programs
 from identity_effects.training.fitting import fit, initial_weights
+from identity_effects.training.loop import Loop
 from identity_effects.training.networks import outputs_of
-from identity_effects.training.trials import train_trials
+from identity_effects.training.rehearsal import rehearse
+from identity_effects.training.trials import train_trial, train_trials
 
 HEAD = "import keras, numpy as np, tensorflow as tf\nfrom keras import layers\n"
 STACK = "def build(shape): return keras.Sequential([keras.Input(shape), layers.Flatten(), {}])"
 TOP = "layers.Dense(1, 'sigmoid')"
+UNSEEDED = "lambda shape, dtype: np.random.default_rng().normal(size=shape)"
+
+
+def layer(formula):
+    """Behind it lies a kernel of zeros, which hides it from the first outputs."""
+    return (
+        "class Own(layers.Layer):\n"
+        "    def build(self, shape): self.drawn = np.random.rand()\n"
+        "    def compute_output_shape(self, shape): return shape\n"
+        f"    def call(self, x, training=False): return {formula}\n"
+    ) + STACK.format("Own(), layers.Dense(1, 'sigmoid', kernel_initializer='zeros')")
 
 
 @pytest.fixture
@@ -30,7 +43,7 @@ def own(tmp_path):
     return write
 
 
-def test_state_and_losses_follow_keras_fit(own, make_dataset, tmp_path, capsys):
+def test_state_losses_and_constraints_follow_keras_fit(own, make_dataset, tmp_path, capsys):
     (tmp_path / "module_beside.py").write_text("PENALTY = 0.05")
     source = """
         from keras.regularizers import L2
@@ -39,6 +52,8 @@ def test_state_and_losses_follow_keras_fit(own, make_dataset, tmp_path, capsys):
             return keras.Sequential([
                 keras.Input((shape[0] * shape[1],)),
                 layers.Dense(learner.units, "tanh", kernel_regularizer=L2(PENALTY)),
+                layers.Dense(3, kernel_constraint=keras.constraints.MaxNorm(0.1),
+                             bias_constraint="non_neg"),
                 layers.BatchNormalization(momentum=0.5),
                 layers.ActivityRegularization(l1=0.01),
                 layers.Dense(2, "softmax"),
@@ -49,12 +64,12 @@ def test_state_and_losses_follow_keras_fit(own, make_dataset, tmp_path, capsys):
     fitted = fit(learner, dataset, start, seed=0, trial=0)
 
     model = runpy.run_path(tmp_path / "model.py")["build"]((2, 3), learner)
-    model.set_weights(list(start.values()))
+    model.set_weights(list(start.values())[:-1])
     model.compile(keras.optimizers.SGD(0.3), "sparse_categorical_crossentropy", run_eagerly=True)
     inputs = dataset.codebook[dataset.train.items].reshape(-1, 6)
     history = model.fit(inputs, dataset.train.labels, epochs=3, verbose=0).history
     np.testing.assert_allclose(fitted.train_loss, history["loss"], rtol=1e-4)
-    for ours, theirs in zip(fitted.weights.values(), model.get_weights(), strict=True):
+    for ours, theirs in zip([*fitted.weights.values()][:-1], model.get_weights(), strict=True):
         np.testing.assert_allclose(ours, theirs, atol=1e-5)
     ratings = logistic(outputs_of(learner, fitted.weights, dataset, dataset.train.items))
     np.testing.assert_allclose(ratings, model(inputs)[:, 1], atol=1e-5)
@@ -111,10 +126,83 @@ def test_what_xla_cannot_compile_still_trains(detour, own, make_dataset, capsys)
         (STACK.format("layers.Dense(1)"), "not probabilities"),
         (STACK.format("layers.Dense(2, 'sigmoid')"), "not probabilities"),
         (STACK.format(TOP).replace("Input(shape)", "Input((7,))"), r"takes \(None, 7\)"),
+        (layer("x + tf.random.normal(x.shape)"), "no seed governs"),
+        (layer("x + keras.random.normal(x.shape) if training else x"), "no seed governs"),
+        (layer("x * np.random.rand() if training else x"), "no seed governs"),
+        (layer("x * self.drawn"), "draws a random constant"),
+        (layer("x[:, 9] if training else x"), "line 6: InvalidArgumentError"),
+        (
+            STACK.format(f"layers.Dense(1, 'sigmoid', kernel_initializer={UNSEEDED})"),
+            "differ under one seed",
+        ),
+        (
+            STACK.format(TOP).replace("build(shape)", "make(shape)")
+            + "\nONE = make((2, 3))\ndef build(): return ONE",
+            "one model every time",
+        ),
     ],
 )
 def test_a_faulty_module_gets_one_line(source, message, own, make_dataset):
     with pytest.raises(InputError, match=message) as caught:
-        initial_weights(own(source), make_dataset(), 0, 0)
+        rehearse(own(source), make_dataset())
     assert "model.py" in str(caught.value)
     assert "\n" not in str(caught.value)
+
+
+def test_the_mends_for_randomness_give_each_trial_its_own(own, make_dataset):
+    source = """
+        class Reservoir(layers.Layer):
+            def __init__(self):
+                super().__init__()
+                self.seeds = keras.random.SeedGenerator()
+            def build(self, shape):
+                self.matrix = self.add_weight(shape=(6, 4), initializer="normal", trainable=False)
+            def call(self, x, training=False):
+                return x @ self.matrix + training * keras.random.normal((4,), seed=self.seeds)
+    """
+    learner = own(textwrap.dedent(source) + STACK.format(f"Reservoir(), {TOP}"))
+    first, again, other = (train_trial(learner, make_dataset(), 0, trial) for trial in (0, 0, 1))
+    assert first.outcome.ratings == again.outcome.ratings
+    assert (first.weights["0/variable"] != other.weights["0/variable"]).all()
+
+
+def test_outputs_that_leave_the_unit_interval_between_checkpoints_are_refused(own, make_dataset):
+    source = """
+        class Spike(layers.Layer):
+            def build(self, shape):
+                self.steps = self.add_weight(shape=(), initializer="zeros", trainable=False)
+            def call(self, x, training=False):
+                if training:
+                    self.steps.assign_add(1)
+                return x + keras.ops.cast(self.steps == 4, x.dtype)
+    """
+    learner = own(textwrap.dedent(source) + STACK.format(f"{TOP}, Spike()"), epochs=5)
+    rehearse(learner, make_dataset())
+    with pytest.raises(InputError, match="not probabilities once it trains"):
+        train_trial(learner, make_dataset(), 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("objective", "activation", "loss"),
+    [(Choice(3), "softmax", "categorical_crossentropy"), (NextItem(), None, "mse")],
+)
+def test_other_objectives_follow_keras(objective, activation, loss, own, make_dataset, tmp_path):
+    top = f"layers.Dense(outputs, {activation!r})"
+    learner = own(STACK.format(top).replace("build(shape)", "build(shape, outputs)"))
+    dataset = make_dataset(positions=3, objective=objective)
+    start = initial_weights(learner, dataset, 0, 0)
+    fitted = fit(learner, dataset, start, seed=0, trial=0, run=Loop.run)
+
+    model = runpy.run_path(tmp_path / "model.py")["build"](dataset.shape[:2], 3)
+    model.set_weights(list(start.values())[:-1])
+    model.compile(keras.optimizers.SGD(0.3), loss, run_eagerly=True)
+    inputs = dataset.codebook[objective.inputs(dataset.train.items)]
+    history = model.fit(inputs, objective.targets(dataset.train, dataset), epochs=3, verbose=0)
+    np.testing.assert_allclose(fitted.train_loss, history.history["loss"], rtol=1e-4)
+    with pytest.raises(InputError, match=r"gives shape \(None, 1\); end it with Dense\(3"):
+        rehearse(own(STACK.format(TOP)), dataset)
+
+
+def test_options_that_a_function_cannot_read_are_refused(own, make_dataset):
+    with pytest.raises(InputError, match="cannot read its options"):
+        rehearse(own(STACK.format(TOP), options={"margin": 1}), make_dataset())

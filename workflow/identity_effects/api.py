@@ -4,8 +4,7 @@ Settings are those of a study's YAML, and the same settings and seed give the sa
 initial weights as the workflow.
 """
 
-import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
 from pathlib import Path
@@ -14,18 +13,24 @@ from typing import Any
 import pandas as pd
 
 from identity_effects.analysis.collection import tidy
-from identity_effects.config.cells import Experiment
+from identity_effects.analysis.items import item_arrays, item_table
+from identity_effects.analysis.kept import kept_network, not_kept
+from identity_effects.analysis.selection import best_of
+from identity_effects.config.cells import Cell, Experiment
 from identity_effects.config.entry import Scale
 from identity_effects.config.experiments import expand
 from identity_effects.config.reading import Document
 from identity_effects.errors import InputError
 from identity_effects.files.results import Results
 from identity_effects.foundation import registry
+from identity_effects.learners.common.kinds import is_network
 from identity_effects.tasks.common.dataset import Dataset
 from identity_effects.tasks.common.datasets_by_trial import make_datasets
-from identity_effects.training import runtime
+from identity_effects.training.start import start_tensorflow
+from identity_effects.training.trained_network import TrainedNetwork
+from identity_effects.training.trials import train_trial
 
-__all__ = ["InputError", "Task", "Trained", "load_results", "make_task", "train"]
+__all__ = ["InputError", "Task", "Trained", "TrainedNetwork", "load_results", "make_task", "train"]
 Setting = str | Mapping[str, Any]
 
 
@@ -45,6 +50,18 @@ class Trained:
     accuracy: pd.DataFrame
     measures: pd.DataFrame
     losses: pd.DataFrame
+    _items: pd.DataFrame | None = field(default=None, repr=False)
+    _networks: Sequence[tuple[Mapping, Mapping]] = field(default=(), repr=False)
+
+    @property
+    def items(self) -> pd.DataFrame:
+        if self._items is None:
+            raise not_kept("items")
+        return self._items
+
+    def network(self, trial: int = 0, **levels: Any) -> TrainedNetwork:
+        """That of one trial of the cell with these levels."""
+        return kept_network(self._networks, trial, levels)
 
 
 def make_task(
@@ -71,21 +88,58 @@ def make_task(
     return Task(settings, seed, dict(datasets))
 
 
-def train(task: Task, kind: str | list[str] = "feedforward", **learner: Any) -> Trained:
-    """Train every trial of the task. A list for a setting is a sweep, and becomes a column."""
-    experiment = _expand(task.settings | {"learner": {"kind": kind, **learner}})
-    if "tensorflow" not in sys.modules:
-        runtime.configure(threads=1)
-    from identity_effects.training.trials import train_trials
+def train(
+    task: Task,
+    kind: Any = "feedforward",
+    *,
+    select: str | Sequence[str] = (),
+    keep: str | Sequence[str] = (),
+    **learner: Any,
+) -> Trained:
+    """Train every trial of the task. A list for a setting is a sweep, and becomes a column.
 
-    cells = []
+    `kind` is a name, a function that builds a model, a classifier, a mapping of settings, or a
+    list of any of these. `learner` then holds the settings that they share.
+    """
+    written: Any = {"kind": kind, **learner}
+    kinds = kind if isinstance(kind, list) else [kind]
+    if any(isinstance(own, Mapping) for own in kinds):
+        written = [
+            learner | (dict(own) if isinstance(own, Mapping) else {"kind": own}) for own in kinds
+        ]
+    experiment = _expand(task.settings | {"learner": written, "select": select, "keep": keep})
+    if any(is_network(cell.learner.kind) for cell in experiment.trained_cells):
+        start_tensorflow()
+    cells, networks = [], []
     for cell in experiment.cells:
-        blocks = train_trials(cell.learner, task.datasets, task.seed)
-        outcomes = {trial: outcome for block in blocks for trial, outcome in block.items()}
-        novel_probes = registry.load("tasks", cell.task.kind).novel_probes(cell.task)
-        cells.append(tidy(outcomes, novel_probes, cell.levels, cell.objective))
-    tables = {name: pd.concat([own[name] for own in cells], ignore_index=True) for name in cells[0]}
-    return Trained(**{name: frame.infer_objects() for name, frame in tables.items()})
+        own_tables, own_networks = _train_cell(cell, task, experiment.keep)
+        cells.append(own_tables)
+        networks.append((cell.levels, own_networks))
+    tables = {
+        name: pd.concat([own[name] for own in cells], ignore_index=True).infer_objects()
+        for name in cells[0]
+    }
+    return Trained(_items=tables.pop("items", None), _networks=networks, **tables)
+
+
+def _train_cell(
+    cell: Cell, task: Task, keep: Sequence[str]
+) -> tuple[dict[str, pd.DataFrame], dict[int, TrainedNetwork]]:
+    candidates = cell.candidates or [cell]
+    levels = [{k: v for k, v in own.levels.items() if k not in cell.levels} for own in candidates]
+    outcomes, choices, items, networks = {}, {}, [], {}
+    for trial, dataset in task.datasets.items():
+        tried = [train_trial(own.learner, dataset, task.seed, trial) for own in candidates]
+        best = best_of([own.outcome for own in tried])
+        (outcomes[trial], outputs, weights), choices[trial] = tried[best], levels[best]
+        if "items" in keep:
+            items.append(item_table(item_arrays(dataset, outputs), cell.levels, trial))
+        if "weights" in keep:
+            learner = candidates[best].learner
+            networks[trial] = TrainedNetwork(learner, weights, dataset, task.seed, trial)
+    novel_probes = registry.load("tasks", cell.task.kind).novel_probes(cell.task)
+    tables = tidy(outcomes, novel_probes, cell.levels, cell.objective, choices)
+    return tables | ({"items": pd.concat(items)} if items else {}), networks
 
 
 def load_results(folder: Path | str) -> Results:

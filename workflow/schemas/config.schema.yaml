@@ -421,6 +421,15 @@ $defs:
             - one
             - random
             type: string
+      options:
+        description: Settings of your own, which your function reads as `learner.options["name"]`.
+        anyOf:
+        - additionalProperties: true
+          type: object
+        - type: array
+          items:
+            additionalProperties: true
+            type: object
     additionalProperties: false
   Encoding:
     anyOf:

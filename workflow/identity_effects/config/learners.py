@@ -1,5 +1,6 @@
 """Expands an experiment's `learner` into the settings of each kind, and their levels."""
 
+import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,7 +8,8 @@ from typing import Any
 from pydantic.fields import FieldInfo
 
 from identity_effects.config.entry import Scale
-from identity_effects.config.own_models import locate
+from identity_effects.config.options import option_levels, sweep_options
+from identity_effects.config.own_models import locate, name_of
 from identity_effects.config.reading import Document, Key
 from identity_effects.config.sweeps import Level, Levels, level_of, refuse_too_many, sweep
 from identity_effects.config.validation import suggest, validate
@@ -34,12 +36,16 @@ class _Choice:
     written: Sequence[str]
     levels: Levels
     """Of the mapping's own sweeps."""
+    options: Levels
+    """Of every option, by its column."""
 
     def level(self, setting: str) -> Level:
         if setting == "kind":
             return self.name
         if setting in self.levels:
             return self.levels[setting]
+        if setting in self.options:
+            return self.options[setting]
         applies = self.settings.applies(setting)
         return level_of(getattr(self.settings, setting)) if applies else DOES_NOT_APPLY
 
@@ -68,11 +74,10 @@ def _expand_mapping(
     written: dict[str, Any], task: str, scale: Scale, document: Document, key: Key
 ) -> list[_Choice]:
     name, kinds = written.pop("name", None), written.get("kind", "feedforward")
-    located = {}
-    for kind in kinds if isinstance(kinds, list) else [kinds]:
-        if not isinstance(kind, str):
-            raise document.error((*key, "kind"), "should be a name, such as `lstm`.")
-        located[kind] = locate(kind, document, (*key, "kind"))
+    located = {  # by identity, since a kind from Python may be any object
+        id(kind): locate(kind, document, (*key, "kind"))
+        for kind in (kinds if isinstance(kinds, list) else [kinds])
+    }
     fields: dict[str, FieldInfo] = dict(LearnerSettings.model_fields)
     for kind in located.values():
         fields |= learner_module(kind).Settings.model_fields
@@ -81,23 +86,28 @@ def _expand_mapping(
     found = []
     # A kind that lacks a swept setting takes its level from one that has it.
     levels: dict[tuple[str, str], Level] = {}
-    for values, swept in sweep(ordered, written, document, key):
-        _refuse_unknown(values, fields, document, key)
-        kind = values.get("kind", "feedforward")
-        settings, is_capped = _validated(
-            values | {"kind": located[kind]}, task, scale, document, key
-        )
+    _refuse_unknown(written, fields, document, key)
+    options = sweep_options(written.get("options", {}), fields, document, (*key, "options"))
+    shared = {setting: value for setting, value in written.items() if setting != "options"}
+    combinations = list(sweep(ordered, shared, document, key))
+    refuse_too_many(len(combinations) * len(options), document, key)
+    for (values, swept), (own_options, swept_options) in itertools.product(combinations, options):
+        kind = values.get("kind", kinds)
+        given = values | {"kind": located[id(kind)], "options": own_options}
+        settings, is_capped = _validated(given, task, scale, document, key)
         for setting in set(swept) & set(type(settings).model_fields):
             levels[setting, repr(values[setting])] = level_of(getattr(settings, setting))
-        found.append(
-            (settings, str(name or kind), {own: repr(values[own]) for own in swept}, is_capped)
-        )
+        levels |= {(column, repr(level)): level for column, level in swept_options.items()}
+        spelt = {own: repr(values[own]) for own in swept}
+        spelt |= {column: repr(level) for column, level in swept_options.items()}
+        found.append((settings, str(name or name_of(kind)), spelt, is_capped))
     _refuse_idle(written, [settings for settings, *_ in found], document, key)
 
     choices: list[_Choice] = []
     for settings, label, spelt, is_capped in found:
         own_levels = {setting: levels[setting, text] for setting, text in spelt.items()}
-        choice = _Choice(settings, label, list(written), own_levels)
+        every_option = option_levels(getattr(settings, "options", {}), fields)
+        choice = _Choice(settings, label, [*shared, *every_option], own_levels, every_option)
         if not (is_capped and choice in choices):  # the cap on epochs can make two levels one
             choices.append(choice)
     return choices
@@ -122,6 +132,14 @@ def _refuse_unknown(
     written: Iterable[str], fields: Mapping[str, FieldInfo], document: Document, key: Key
 ) -> None:
     for name in (name for name in written if name not in fields):
+        if name == "options":
+            raise _idle(name, "kind", ["my_module:build", "sklearn.svm:SVC"], document, key)
+        if "options" in fields and "epochs" not in fields:
+            raise document.error(
+                (*key, name),
+                "is no setting of a classifier. Remove it, or if it is one of the classifier's "
+                "arguments, put it under `options`.",
+            )
         kinds = registry.kinds("learners")
         if owners := [kind for kind in kinds if name in learner_module(kind).Settings.model_fields]:
             raise _idle(name, "kind", owners, document, key)

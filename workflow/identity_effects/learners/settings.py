@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from identity_effects.learners import feedforward, lstm
 from identity_effects.learners.common.training_settings import TrainingSettings
+from identity_effects.learners.own.options import Options
 
 
 class Learner(feedforward.Settings, lstm.Settings):
@@ -13,6 +14,8 @@ class Learner(feedforward.Settings, lstm.Settings):
 
     kind: str = "feedforward"
     """`feedforward`, `lstm`, or `my_module:build` for a function that returns a Keras model."""
+    options: Options = Field(default_factory=Options)
+    """Settings of your own, which your function reads as `learner.options["name"]`."""
 
     @model_validator(mode="before")
     @classmethod
@@ -24,3 +27,6 @@ class Learner(feedforward.Settings, lstm.Settings):
         if name in TrainingSettings.model_fields:
             return super().applies(name)
         return name in type(self).model_fields
+
+    def in_effect(self) -> dict[str, Any]:
+        return {name: value for name, value in super().in_effect().items() if value != {}}

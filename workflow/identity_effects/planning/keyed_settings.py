@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from identity_effects.config.cells import Cell
 from identity_effects.engine.fingerprints import planned_digest, sources
 from identity_effects.errors import InputError
-from identity_effects.learners.common.kinds import module_name
+from identity_effects.learners.common.kinds import is_scikit_learns, module_name
 from identity_effects.learners.common.training_settings import LearnerSettings
 
 # They decide which softmax file is read, and so are covered by its key or do not matter.
@@ -69,7 +69,7 @@ def learner_module(learner: LearnerSettings) -> str:
 def model_sources(learner: LearnerSettings) -> tuple[Path, ...]:
     """The user's module that builds the model, and those of theirs that it imports."""
     module = learner.kind.rpartition(":")[0]
-    if not module:
+    if not module or is_scikit_learns(learner.kind):
         return ()
     if module.endswith(".py"):
         return sources([Path(module)], Path(module).parent)

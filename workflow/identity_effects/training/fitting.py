@@ -46,6 +46,7 @@ def fit(
     trial: int,
     dtype: Precision = "float32",
     at_checkpoint: Callable[[int, Weights], None] | None = None,
+    run: Callable = run_compiled,
 ) -> Fitted:
     """Dropout masks and the order of examples depend on `seed` and `trial` alone."""
     network, examples = network_for(learner, dataset), len(dataset.train)
@@ -72,9 +73,8 @@ def fit(
         for epochs in _calls(stop - done):
             if batch_size:
                 orders[:epochs] = [shuffler.permutation(examples) for _ in range(epochs)]
-            state, block = run_compiled(
-                loop, state, constants, tf.constant(orders), tf.constant(epochs)
-            )
+            state, block = run(loop, state, constants, tf.constant(orders), tf.constant(epochs))
+            network.verify(state.weights)
             losses.append(block.numpy()[:epochs])
         if at_checkpoint:
             at_checkpoint(stop, state.weights)

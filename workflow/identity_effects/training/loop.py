@@ -109,6 +109,7 @@ class Loop:
         gradients = tape.gradient(loss, trained, unconnected_gradients="zero")
         gradients = {name: tf.convert_to_tensor(value) for name, value in gradients.items()}
         trained, moments = UPDATES[self.optimizer](trained, gradients, state.moments, step, rates)
+        trained = self.network.constrained(trained)
         return State({**state.weights, **result.state, **trained}, moments, step), loss
 
     def _test_loss(self, weights: Weights, examples: Labelled) -> tf.Tensor:

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import tensorflow as tf
 
-from identity_effects.learners.common.kinds import learner_module
+from identity_effects.learners.common.kinds import is_users, learner_module
 from identity_effects.learners.common.network import Batch, Network, Shape, Weights, no_dropout
 from identity_effects.learners.common.training_settings import TrainingSettings
 from identity_effects.tasks.common.dataset import Dataset
@@ -19,7 +19,10 @@ RATED_AT_ONCE = 4096
 
 
 def network_for(learner: TrainingSettings, dataset: Dataset) -> Network:
-    return learner_module(learner.kind).build(learner, Shape(*dataset.shape))
+    build, shape = learner_module(learner.kind).build, Shape(*dataset.shape)
+    if is_users(learner.kind):  # it ends in a sigmoid or softmax, or not, as the objective asks
+        return build(learner, shape, dataset.objective)
+    return build(learner, shape)
 
 
 def as_tensors(weights: Arrays, dtype: Precision) -> Weights:
@@ -56,6 +59,10 @@ class Outputs:
         if self._network.foreign:
             return self.once(weights)
         return self._run(_traced(self._network), weights)
+
+    def activations(self, weights: Weights) -> Arrays:
+        parts = [self._network.activations(weights, batch) for batch in self._batches]
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
     def _run(self, function: Callable, weights: Weights) -> np.ndarray:
         return np.concatenate([function(weights, batch).numpy() for batch in self._batches])

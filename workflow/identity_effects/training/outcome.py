@@ -1,6 +1,7 @@
 """What one trial yields. Importing this needs no TensorFlow."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,3 +26,13 @@ class Outcome:
     """The epochs after which accuracy was measured."""
     accuracy_by_checkpoint: dict[str, np.ndarray] = field(default_factory=dict)
     """For "train", "test" and any "validation"."""
+
+
+class Finished(NamedTuple):
+    """An outcome, with what `keep` may store besides."""
+
+    outcome: Outcome
+    outputs: np.ndarray
+    """On `scoring.all_examples`."""
+    weights: dict[str, np.ndarray]
+    """Those behind the outputs. A classifier has none."""

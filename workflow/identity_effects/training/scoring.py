@@ -1,7 +1,7 @@
 """From a trained learner's outputs to a trial's outcome."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import numpy as np
 
@@ -11,18 +11,29 @@ from identity_effects.training.outcome import Outcome
 
 def all_examples(dataset: Dataset) -> Examples:
     """Those whose outputs `score` takes, in its order."""
-    return join(_groups(dataset))
+    return join(groups(dataset))
 
 
-def by_group(outputs: np.ndarray, groups: Collection[Examples]) -> list[np.ndarray]:
-    return np.split(outputs, np.cumsum([len(group) for group in groups])[:-1])
+def by_group(outputs: np.ndarray, sets: Collection[Examples]) -> list[np.ndarray]:
+    return np.split(outputs, np.cumsum([len(own) for own in sets])[:-1])
+
+
+def loss(outputs: np.ndarray, examples: Examples, dataset: Dataset) -> float:
+    objective = dataset.objective
+    targets = objective.targets(examples, dataset).astype(outputs.dtype)
+    losses = np.asarray(objective.reported_losses(outputs, targets), np.float64)
+    return _mean(losses[objective.scored(examples)])
 
 
 def score(
-    outputs: np.ndarray, dataset: Dataset, train_loss: np.ndarray, test_loss: np.ndarray
+    outputs: np.ndarray,
+    dataset: Dataset,
+    train_loss: np.ndarray,
+    test_loss: np.ndarray,
+    loss: Callable[[np.ndarray, Examples, Dataset], float] = loss,
 ) -> Outcome:
     objective, splits = dataset.objective, dataset.splits
-    parts = by_group(outputs, _groups(dataset))
+    parts = by_group(outputs, groups(dataset))
     scored = {
         name: (part, splits[name], dataset) for name, part in zip(splits, parts, strict=False)
     }
@@ -49,14 +60,7 @@ def score(
     )
 
 
-def loss(outputs: np.ndarray, examples: Examples, dataset: Dataset) -> float:
-    objective = dataset.objective
-    targets = objective.targets(examples, dataset).astype(outputs.dtype)
-    losses = np.asarray(objective.reported_losses(outputs, targets), np.float64)
-    return _mean(losses[objective.scored(examples)])
-
-
-def _groups(dataset: Dataset) -> list[Examples]:
+def groups(dataset: Dataset) -> list[Examples]:
     return [*dataset.splits.values(), *dataset.probes.values()]
 
 

@@ -1,10 +1,13 @@
 """Finds a learner's module by its kind.
 
 Such a module has `Settings`, `defaults`, `describe`, `cost` and `build`, and may have `input_layer`
-for the theory. It is imported by name, so an edit to one leaves the others' results valid.
+for the theory. One that is no network has `fit` in place of `build`.
+
+It is imported by name, so an edit to one leaves the others' results valid.
 """
 
 import importlib
+import re
 from collections.abc import Mapping
 from types import ModuleType
 from typing import Any
@@ -13,13 +16,26 @@ from identity_effects.errors import InputError
 from identity_effects.foundation import registry
 from identity_effects.foundation.prose import listed
 
+CLASSIFIER_MARK = " (classifier)"
+"""Ends the kind of a user's function that returns a classifier, and not a Keras model."""
+
 
 def is_users(kind: str) -> bool:
     """Whether the kind names a function, as in `my_module:build`."""
     return ":" in kind
 
 
+def is_scikit_learns(kind: str) -> bool:
+    return re.fullmatch(r"sklearn(\.\w+)*:[A-Z]\w*", kind) is not None
+
+
+def is_network(kind: str) -> bool:
+    return not (is_scikit_learns(kind) or kind.endswith(CLASSIFIER_MARK))
+
+
 def module_name(kind: str) -> str:
+    if not is_network(kind):
+        return registry.module_name("learners", "own.classifier")
     return registry.module_name("learners", "own.keras_model" if is_users(kind) else kind)
 
 

@@ -94,6 +94,16 @@ class Network:
         arguments = (weights, batch, dropout, training)
         return self.shortcut(*arguments) or self.forward(*arguments)
 
+    def activations(self, weights: Weights, batch: Batch) -> Mapping[str, tf.Tensor]:
+        return self.forward(weights, batch, no_dropout, training=False).hidden
+
+    def constrained(self, weights: Weights) -> Weights:
+        """The trained weights as they should be after an update."""
+        return weights
+
+    def verify(self, weights: Weights) -> None:
+        """Raise an InputError if the state that `forward` has kept shows a fault."""
+
     def trained(self, weights: Weights) -> Weights:
         return {name: value for name, value in weights.items() if name not in self.untrained}
 

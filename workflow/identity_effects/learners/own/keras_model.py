@@ -5,7 +5,9 @@ from typing import Any
 from identity_effects.foundation.prose import Swept
 from identity_effects.learners import feedforward
 from identity_effects.learners.common.network import Cost, Network, Shape
+from identity_effects.learners.own.options import describe_options
 from identity_effects.learners.settings import Learner
+from identity_effects.tasks.common.objectives import Objective
 
 Settings = Learner
 
@@ -15,7 +17,10 @@ def defaults(task: str) -> dict[str, Any]:
 
 
 def describe(settings: Swept) -> str:
-    return f"the Keras model {settings['kind']}, whose weights started from its own initialisers"
+    return (
+        f"the Keras model {settings['kind']}{describe_options(settings['options'])}, "
+        "whose weights started from its own initialisers"
+    )
 
 
 def cost(settings: Learner, shape: Shape) -> Cost:
@@ -23,7 +28,7 @@ def cost(settings: Learner, shape: Shape) -> Cost:
     return feedforward.cost(settings, shape)
 
 
-def build(settings: Learner, shape: Shape) -> Network:
+def build(settings: Learner, shape: Shape, objective: Objective) -> Network:
     from identity_effects.learners.own.keras_network import build_network
 
-    return build_network(settings, shape)
+    return build_network(settings, shape, objective)

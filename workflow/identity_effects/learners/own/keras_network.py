@@ -1,71 +1,146 @@
 """A user's own Keras model, run as a pure function of its weights."""
 
-import importlib
-import importlib.util
-import inspect
-import random
+import re
 import sys
-import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from functools import lru_cache, partial
-from pathlib import Path
+from typing import Any
 
 import keras
 import numpy as np
 import tensorflow as tf
 
 from identity_effects.errors import InputError
-from identity_effects.learners.common.network import Batch, Dropout, Network, Pass, Shape, Weights
+from identity_effects.learners.common.network import (
+    Batch,
+    Dropout,
+    Network,
+    Pass,
+    Shape,
+    Weights,
+    no_dropout,
+)
+from identity_effects.learners.own import users_code
+from identity_effects.learners.own.keras_outputs import Reading
+from identity_effects.learners.own.keras_randomness import escaped_randomness
 from identity_effects.learners.settings import Learner
+from identity_effects.tasks.common.objectives import Objective
 
-_CLIP = 1e-7  # Keras's own guard on the logarithm of a probability
+_STRAYED = "strayed"
+"""Carried with the weights: 1 once any step's outputs were not probabilities."""
+_PROBED_EXAMPLES = 5
 
 
 class KerasModel(Network):
     foreign = True
 
-    def __init__(self, kind: str, shape: Shape, function: Callable, arguments: tuple) -> None:
-        self._kind, self._shape, self._make = kind, shape, partial(function, *arguments)
+    def __init__(
+        self,
+        kind: str,
+        shape: Shape,
+        objective: Objective,
+        function: Callable,
+        arguments: tuple,
+        **named: int,
+    ) -> None:
+        self._kind, self._shape = kind, shape
+        self._make = partial(function, *arguments, **named)
+        self._reading = Reading(objective, shape.outputs)
+        rng = np.random.default_rng(0)
+        self._probe = tf.constant(rng.standard_normal((_PROBED_EXAMPLES, *shape[:2])))
         self._model = model = self._build(seed=0)
-        self._names = [f"{index}/{variable.name}" for index, variable in enumerate(model.variables)]
-        trained = {id(variable) for variable in model.trainable_variables}
-        self.untrained = frozenset(
-            name
-            for name, variable in zip(self._names, model.variables, strict=True)
-            if id(variable) not in trained
-        )
+        # Keras numbers the unnamed from copy to copy, and stored weights must find their place.
+        self._variables = {
+            f"{index}/{re.sub(r'^variable_[0-9]+$', 'variable', variable.name)}": variable
+            for index, variable in enumerate(model.variables)
+        }
+        trained = set(map(id, model.trainable_variables))
+        self._state = [name for name, own in self._variables.items() if id(own) not in trained]
+        self.untrained = frozenset([*self._state, _STRAYED])
+        other_seed = self._copy(seed=1)
+        self._chosen_names = {layer.name for layer in other_seed.layers}
+        self._refuse_escaped_randomness(self._copy(seed=0), other_seed)
+        if model.compiled or _overrides(model, "train_step") or _overrides(model, "compute_loss"):
+            print(
+                f"{self}: the study sets the loss and the optimizer, so compile(), train_step and "
+                "compute_loss have no effect. add_loss() adds a term to the loss.",
+                file=sys.stderr,
+            )
 
     def __str__(self) -> str:
-        return self._kind
+        return users_code.shown(self._kind)
 
     def initial_weights(self, learner: Learner, rng: np.random.Generator) -> dict[str, np.ndarray]:
         """The model's own initializers draw the weights, in a copy that is built for the trial."""
-        variables = self._build(seed=int(rng.integers(2**31))).variables
-        if [v.shape for v in variables] != [v.shape for v in self._model.variables]:
-            raise InputError(f"{self}: returns models of varying shapes; build the same each time")
+        variables = self._copy(seed=int(rng.integers(2**31))).variables
         weights = {}
-        for name, variable in zip(self._names, variables, strict=True):
+        for name, variable in zip(self._variables, variables, strict=True):
             value = np.asarray(variable.numpy())
             if variable.name == "seed_generator_state":  # also where a layer names a fixed seed
                 value = np.array([rng.integers(2**31), 0], value.dtype)
             weights[name] = value.astype(np.float64) if value.dtype.kind == "f" else value
-        return weights
+        return weights | {_STRAYED: np.zeros(())}
 
     def forward(self, weights: Weights, batch: Batch, dropout: Dropout, training: bool) -> Pass:
         model, dtype = self._model, batch.codebook.dtype
-        variables = dict(zip(self._names, model.variables, strict=True))
-        values = [
-            (variable, tf.cast(weights[n], variable.dtype)) for n, variable in variables.items()
-        ]
-        with _blamed(self._kind), keras.StatelessScope(values, collect_losses=True) as scope:
+        values = [(own, tf.cast(weights[name], own.dtype)) for name, own in self._variables.items()]
+        with (
+            users_code.blamed(self._kind),
+            keras.StatelessScope(values, collect_losses=True) as scope,
+        ):
             outputs = self._call(model, batch.vectors(), training)
             extra_loss = sum(tf.cast(tf.reduce_sum(loss), dtype) for loss in model.losses)
         state = {
-            name: tf.cast(scope.get_current_value(variables[name]), weights[name].dtype)
-            for name in sorted(self.untrained)
+            name: tf.cast(scope.get_current_value(self._variables[name]), weights[name].dtype)
+            for name in self._state
         }
-        return Pass(tf.cast(_log_odds(outputs), dtype), extra_loss, state)
+        strays = tf.cast(self._reading.strays(outputs), dtype)
+        state[_STRAYED] = tf.maximum(weights[_STRAYED], strays)
+        if tf.executing_eagerly():  # as when held-out examples are rated
+            self.verify(state)
+        return Pass(tf.cast(self._reading.for_objective(outputs), dtype), extra_loss, state)
+
+    def constrained(self, weights: Weights) -> Weights:
+        with users_code.blamed(self._kind):
+            return weights | {
+                name: tf.cast(own.constraint(tf.cast(value, own.dtype)), value.dtype)
+                for name, value in weights.items()
+                if (own := self._variables[name]).constraint is not None
+            }
+
+    def verify(self, weights: Weights) -> None:
+        if weights[_STRAYED] > 0:
+            raise InputError(
+                f"{self}: the model's outputs are not probabilities once it trains; "
+                f"{self._reading.mend}"
+            )
+
+    def activations(self, weights: Weights, batch: Batch) -> dict[str, tf.Tensor]:
+        """Each layer's output, under its name or else as layer_N. Later calls get #2, #3."""
+        found: dict[str, tf.Tensor] = {}
+
+        def recording(call: Callable, name: str, *arguments: Any, **named: Any) -> Any:
+            result = call(*arguments, **named)
+            calls = sum(own.partition("#")[0] == name for own in found)
+            found[f"{name}#{calls + 1}" if calls else name] = tf.nest.flatten(result)[0]
+            return result
+
+        layers = [own for own in self._model.layers if not isinstance(own, keras.layers.InputLayer)]
+        with ExitStack() as restored:
+            for number, layer in enumerate(layers, 1):
+                # Keras's own names count up from copy to copy.
+                name = layer.name if layer.name in self._chosen_names else f"layer_{number}"
+                restored.callback(setattr, layer, "call", layer.call)
+                layer.call = partial(recording, layer.call, name)
+            self.forward(weights, batch, no_dropout, training=False)
+        return found
+
+    def with_weights(self, weights: Mapping[str, np.ndarray]) -> keras.Model:
+        model = self._copy(seed=0)
+        for name, variable in zip(self._variables, model.variables, strict=True):
+            variable.assign(weights[name])
+        return model
 
     def _call(self, model: keras.Model, vectors: tf.Tensor, training: bool) -> tf.Tensor:
         declared = getattr(model, "input_shape", None)
@@ -73,19 +148,41 @@ class KerasModel(Network):
             vectors = tf.reshape(vectors, (vectors.shape[0], -1))
         return model(tf.cast(vectors, model.compute_dtype), training=training)
 
-    def _build(self, seed: int) -> keras.Model:
-        with _blamed(self._kind), _seeded(seed):
-            model = self._make()
-            if not isinstance(model, keras.Model):
-                raise InputError(f"{self}: returned {type(model).__name__}; return a keras.Model")
-            self._check_input(getattr(model, "input_shape", None))
-            # Besides checking the output, this call creates the weights of an unbuilt model.
-            vectors = np.random.default_rng(0).standard_normal((5, *self._shape[:2]))
-            self._check_output(self._call(model, tf.constant(vectors), training=False))
+    def _copy(self, seed: int) -> keras.Model:
+        model = self._build(seed)
+        if [own.shape for own in model.variables] != [own.shape for own in self._model.variables]:
+            raise InputError(f"{self}: returns models of varying shapes; build the same each time")
         return model
 
+    def _build(self, seed: int) -> keras.Model:
+        with users_code.blamed(self._kind), users_code.seeded(seed):
+            keras.utils.set_random_seed(seed)
+            model = self._make()
+            if not isinstance(model, keras.Model):
+                raise InputError(f"{self}: returned {type(model).__name__}; {_mend_for(model)}")
+            self._check_input(getattr(model, "input_shape", None))
+            # Besides checking the output, this call creates the weights of an unbuilt model.
+            self._check_output(self._call(model, self._probe, training=False))
+        return model
+
+    def _refuse_escaped_randomness(self, same_seed: keras.Model, other_seed: keras.Model) -> None:
+        if other_seed is self._model:
+            raise InputError(
+                f"{self}: returns one model every time, so all trials would start alike; "
+                "build it inside the function"
+            )
+        with users_code.blamed(self._kind), users_code.seeded(0):
+            problem = escaped_randomness(
+                self._model,
+                same_seed,
+                other_seed,
+                lambda model, training: self._call(model, self._probe, training),
+            )
+        if problem:
+            raise InputError(f"{self}: {problem}")
+
     def _check_input(self, declared: object) -> None:
-        positions, dimension, _ = self._shape
+        positions, dimension = self._shape[:2]
         allowed = [
             (None, positions, dimension),
             (None, None, dimension),
@@ -97,101 +194,31 @@ class KerasModel(Network):
                 "start it with keras.Input(shape)"
             )
 
-    def _check_output(self, outputs: object) -> None:
-        mend = "end it with Dense(1, activation='sigmoid') or Dense(2, activation='softmax')"
-        if not isinstance(outputs, tf.Tensor):
-            raise InputError(f"{self}: the model has several outputs; {mend}")
-        values = np.asarray(outputs)
-        if values.shape not in [(5,), (5, 1), (5, 2)]:
-            raise InputError(f"{self}: the model gives shape {(None, *values.shape[1:])}; {mend}")
-        bad_sum = values.shape == (5, 2) and not np.allclose(values.sum(axis=1), 1, atol=1e-2)
-        if bad_sum or not ((values >= 0) & (values <= 1)).all():
-            raise InputError(f"{self}: the model's outputs are not probabilities; {mend}")
+    def _check_output(self, outputs: Any) -> None:
+        problem = self._reading.problem_with(outputs)
+        if not problem and outputs.shape[0] != _PROBED_EXAMPLES:
+            problem = "the model gives no output per example"
+        if not problem and (self._reading.strays(outputs) or np.isnan(outputs).any()):
+            problem = "the model's outputs are not probabilities"
+        if problem:
+            raise InputError(f"{self}: {problem}; {self._reading.mend}")
 
 
-def _log_odds(outputs: tf.Tensor) -> tf.Tensor:
-    """(examples,), from the logits that Keras keeps beside a sigmoid or softmax, if any."""
-    logits = getattr(outputs, "_keras_logits", None)
-    if logits is None:
-        positive = tf.reshape(outputs, (outputs.shape[0], -1))[:, -1]
-        clipped = tf.clip_by_value(positive, _CLIP, 1 - _CLIP)
-        return tf.math.log(clipped) - tf.math.log1p(-clipped)
-    columns = tf.unstack(tf.reshape(logits, (outputs.shape[0], -1)), axis=1)
-    return columns[0] if len(columns) == 1 else columns[1] - columns[0]
+def _overrides(model: keras.Model, method: str) -> bool:
+    return getattr(type(model), method) is not getattr(keras.Model, method)
 
 
-def _arguments(function: Callable, shape: Shape, learner: Learner) -> tuple:
-    """As many of (shape, learner) as the function takes, leaving its own options alone."""
-    wanted = [
-        parameter
-        for parameter in inspect.signature(function).parameters.values()
-        if parameter.kind in (parameter.POSITIONAL_ONLY, parameter.POSITIONAL_OR_KEYWORD)
-    ]
-    takes_learner = len(wanted) > 1 and (
-        wanted[1].default is inspect.Parameter.empty or wanted[1].name == "learner"
-    )
-    return (shape[:2], learner)[: 2 if takes_learner else min(len(wanted), 1)]
-
-
-@contextmanager
-def _seeded(seed: int) -> Iterator[None]:
-    """Seed the global generators that a user's code may draw from, then put the caller's back."""
-    python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
-    keras.utils.set_random_seed(seed)
-    try:
-        yield
-    finally:
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)  # noqa: NPY002
-
-
-@contextmanager
-def _blamed(kind: str) -> Iterator[None]:
-    """Turn an exception in the user's code into one line, with the place in their file."""
-    try:
-        yield
-    except InputError:
-        raise
-    except (Exception, SystemExit) as error:
-        source = kind.rpartition(":")[0]
-        lines = [
-            f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == source
-        ]
-        place = f"{kind}, line {lines[-1]}" if lines else kind
-        text = " ".join(str(error).replace("\x1b[1m", "").replace("\x1b[0m", "").split())
-        raise InputError(f"{place}: {type(error).__name__}: {text[:400]}") from error
-
-
-@lru_cache(maxsize=16)
-def _run_file(path: Path, source: bytes) -> object:
-    """Keyed on the source too, so that a notebook sees an edit."""
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))  # last, so that a file there cannot hide a library
-        importlib.invalidate_caches()
-    spec = importlib.util.spec_from_file_location(f"users_{path.stem}", path)
-    assert spec is not None
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    exec(compile(source, path, "exec"), module.__dict__)
-    return module
-
-
-def _function(kind: str) -> Callable:
-    source, _, name = kind.rpartition(":")
-    with _blamed(kind):
-        if source.endswith(".py"):
-            module = _run_file(Path(source), Path(source).read_bytes())
-        else:
-            module = importlib.import_module(source)
-    function = getattr(module, name, None)
-    if not callable(function):
-        raise InputError(f"{source}: has no function {name!r}; define it, or mend learner.kind")
-    return function
+def _mend_for(returned: object) -> str:
+    if hasattr(returned, "get_params"):
+        return "for a classifier, annotate the function with `-> sklearn.base.BaseEstimator`"
+    return "return a keras.Model"
 
 
 _cached = lru_cache(maxsize=16)(KerasModel)
 
 
-def build_network(learner: Learner, shape: Shape) -> Network:
+def build_network(learner: Learner, shape: Shape, objective: Objective) -> Network:
     """A function that takes the learner may read any setting, so each one compiles afresh."""
-    function = _function(learner.kind)
-    return _cached(learner.kind, shape, function, _arguments(function, shape, learner))
+    function = users_code.function_of(learner.kind)
+    arguments, named = users_code.arguments_for(function, shape, learner)
+    return _cached(learner.kind, shape, objective, function, arguments, **named)

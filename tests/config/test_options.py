@@ -1,0 +1,115 @@
+"""A user's `options`, and which library their function is taken for."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from identity_effects.config.loading import load_config
+from identity_effects.errors import InputError
+from identity_effects.learners.common.kinds import is_network, restore_learner
+from identity_effects.learners.settings import Learner
+from identity_effects.planning.keyed_settings import keyed_learner
+
+MODELS = """
+import keras
+from sklearn.svm import SVC
+from sklearn import base
+from elsewhere import made
+def build(shape, learner): return keras.Sequential()
+def _helper(): return SVC()
+def through_a_helper(): return _helper()
+def with_own_import():
+    import sklearn.tree
+    return sklearn.tree.DecisionTreeClassifier()
+def with_both(): return keras.Sequential(_helper())
+def annotated() -> base.BaseEstimator: return made(keras)
+"""
+
+
+def cells(tmp_path, learner, task="alphabet", select="[]"):
+    (tmp_path / "mine.py").write_text(MODELS)
+    study = f"experiments:\n e:\n  task: {task}\n  learner: {learner}\n  select: {select}"
+    (tmp_path / "study.yaml").write_text(study)
+    return load_config([tmp_path / "study.yaml"], {"papers": False}).experiments["e"].cells
+
+
+def test_options_get_the_types_that_they_spell(tmp_path):
+    written = (
+        "{n: 3, rate: 1e-3, on: True, none: null, id: 007, word: no, sizes: [[8, 4]], by: {0: 2}}"
+    )
+    (cell,) = cells(tmp_path, f"{{kind: 'mine:build', options: {written}}}")
+    expected = {"by": {0: 2}, "id": "007", "n": 3, "none": None, "on": True, "rate": 0.001}
+    assert repr(cell.learner.options) == repr(expected | {"sizes": [8, 4], "word": "no"})
+
+
+def test_a_swept_option_is_a_column_and_part_of_the_key(tmp_path):
+    found = cells(tmp_path, "{kind: 'mine:build', options: {margin: [0.5, 1], units: [2], a: b}}")
+    assert [own.levels for own in found] == [{"margin": m, "option_units": 2} for m in (0.5, 1)]
+    assert [own.learner.options["margin"] for own in found] == [0.5, 1]
+    assert keyed_learner(found[0].learner) != keyed_learner(found[1].learner)
+    assert "options" not in keyed_learner(cells(tmp_path, "'mine:build'")[0].learner)
+
+
+def test_an_option_tells_mappings_apart(tmp_path):
+    svc = "{{kind: 'sklearn.svm:SVC', options: {{kernel: {}, C: 2}}}}"
+    found = cells(tmp_path, f"[lstm, {svc.format('rbf')}, {svc.format('poly')}]")
+    assert [own.levels["kernel"] for own in found] == ["", "rbf", "poly"]
+    assert list(found[0].levels) == ["kind", "kernel"]
+
+
+def test_an_option_can_be_selected(tmp_path):
+    written = "{kind: 'sklearn.svm:SVC', options: {C: [1, 10]}}"
+    (cell,) = cells(tmp_path, written, "{kind: vectors, validation_share: 0.2}", "C")
+    assert [own.learner.options["C"] for own in cell.candidates] == [1, 10]
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(
+    st.dictionaries(
+        st.sampled_from(["a", "b", "1"]),
+        st.recursive(
+            st.none()
+            | st.booleans()
+            | st.integers()
+            | st.floats(-1e30, 1e30)
+            | st.sampled_from(["1", "1e3", "007", "no", "null"]),
+            lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.integers(), inner),
+            max_leaves=3,
+        ),
+        max_size=3,
+    )
+)
+def test_options_reach_a_job_unchanged(options):
+    learner = Learner(kind="mine:build", options=options)
+    restored = restore_learner(json.loads(json.dumps(learner.model_dump(mode="json"))))
+    assert restored == learner and hash(restored) == hash(learner)
+
+
+@pytest.mark.parametrize(
+    ("function", "network"),
+    [
+        *(("build", True), ("with_both", True), ("through_a_helper", False)),
+        *(("with_own_import", False), ("annotated", False), ("SVC", False)),
+    ],
+)
+def test_planning_tells_a_classifier_without_running_it(tmp_path, function, network):
+    assert is_network(cells(tmp_path, f"'mine:{function}'")[0].learner.kind) == network
+
+
+@pytest.mark.parametrize(
+    ("learner", "message"),
+    [
+        ("{options: {a: 1}}", "options: has no effect without `kind: my_module:build`"),
+        ("{kind: 'sklearn.svm:SVC', epochs: 3}", "line 4: .*epochs: is no setting of a classifier"),
+        ("{kind: 'mine:annotated', units: 3}", "units: is no setting of a classifier"),
+        ("{kind: 'sklearn.svm:SVC', C: 3}", "put it under `options`"),
+        ("{kind: 'mine:build', options: [1]}", "options: should be a group"),
+        ("{kind: 'mine:build', options: {a: []}}", "options.a: is an empty list"),
+        ("{kind: 'mine:build', options: {a: [1, 1]}}", "both be called a 1"),
+    ],
+)
+def test_a_mistake_is_placed(tmp_path, learner, message):
+    with pytest.raises(InputError, match=message):
+        cells(tmp_path, learner)

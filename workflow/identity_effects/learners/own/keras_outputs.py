@@ -1,0 +1,64 @@
+"""What a user's Keras model must give for an objective, and how the trainer reads it."""
+
+from dataclasses import dataclass
+
+import tensorflow as tf
+
+from identity_effects.tasks.common.objectives import NextItem, Objective, YesOrNo
+
+_CLIP = 1e-7  # Keras's own guard on the logarithm of a probability
+_ROUNDING, _ROUNDING_OF_A_SUM = 1e-4, 1e-2
+
+
+@dataclass(frozen=True)
+class Reading:
+    objective: Objective
+    size: int
+    """The number of outputs that the objective takes."""
+
+    @property
+    def mend(self) -> str:
+        if isinstance(self.objective, YesOrNo):
+            return "end it with Dense(1, activation='sigmoid') or Dense(2, activation='softmax')"
+        if isinstance(self.objective, NextItem):
+            return f"end it with Dense({self.size}), for the next item's vector"
+        return f"end it with Dense({self.size}, activation='softmax')"
+
+    def problem_with(self, outputs: object) -> str | None:
+        if not isinstance(outputs, tf.Tensor):
+            return "the model has several outputs"
+        allowed = [(), (1,), (2,)] if isinstance(self.objective, YesOrNo) else [(self.size,)]
+        if tuple(outputs.shape[1:]) not in allowed or not outputs.shape.rank:
+            return f"the model gives shape {(None, *outputs.shape[1:])}"
+        return None
+
+    def strays(self, outputs: tf.Tensor) -> tf.Tensor:
+        """Whether what should be probabilities is not. NaN is divergence, and no such fault."""
+        if isinstance(self.objective, NextItem):
+            return tf.constant(False)
+        values = tf.cast(_matrix(outputs), tf.float32)
+        found = tf.reduce_any(tf.abs(values - 0.5) > 0.5 + _ROUNDING)
+        if values.shape[1] > 1:
+            found |= tf.reduce_any(tf.abs(tf.reduce_sum(values, axis=1) - 1) > _ROUNDING_OF_A_SUM)
+        return found
+
+    def for_objective(self, outputs: tf.Tensor) -> tf.Tensor:
+        """From the logits that Keras keeps beside a sigmoid or softmax, if there are any."""
+        if isinstance(self.objective, NextItem):
+            return outputs if self.size > 1 else outputs[:, 0]
+        logits = getattr(outputs, "_keras_logits", None)
+        if not isinstance(self.objective, YesOrNo):
+            return tf.math.log(_clipped(outputs)) if logits is None else logits
+        if logits is None:
+            positive = _clipped(_matrix(outputs)[:, -1])
+            return tf.math.log(positive) - tf.math.log1p(-positive)
+        columns = tf.unstack(_matrix(logits), axis=1)
+        return columns[0] if len(columns) == 1 else columns[1] - columns[0]
+
+
+def _matrix(outputs: tf.Tensor) -> tf.Tensor:
+    return outputs if outputs.shape.rank == 2 else tf.reshape(outputs, (outputs.shape[0], -1))
+
+
+def _clipped(probabilities: tf.Tensor) -> tf.Tensor:
+    return tf.clip_by_value(probabilities, _CLIP, 1 - _CLIP)

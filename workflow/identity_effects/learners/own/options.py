@@ -1,0 +1,84 @@
+"""The settings that a user makes up for their own model."""
+
+import json
+import math
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from pydantic_core import core_schema
+
+_WORDS = {"true": True, "false": False, "null": None}
+_WHOLE = re.compile(r"[-+]?(0|[1-9][0-9]*)")
+_DECIMAL = re.compile(r"[-+]?((0|[1-9][0-9]*)(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
+
+
+class Options(Mapping[str, Any]):
+    """Immutable and hashable. It holds JSON, so 1, 1.0 and true are three values."""
+
+    def __init__(self, values: Any = None) -> None:
+        if not isinstance(values, Mapping | None):
+            raise ValueError("should be a group of `key: value` settings.")
+        self._texts = {
+            str(name): json.dumps(typed(value))
+            for name, value in sorted((values or {}).items(), key=lambda item: str(item[0]))
+        }
+
+    def __getitem__(self, name: str) -> Any:
+        return typed(json.loads(self._texts[name]))  # JSON has made text of numeric keys
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._texts)
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def __eq__(self, other: object) -> bool:
+        return self._texts == other._texts if isinstance(other, Options) else dict(self) == other
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._texts.items()))
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: Any) -> core_schema.CoreSchema:
+        return core_schema.no_info_plain_validator_function(
+            cls,
+            json_schema_input_schema=core_schema.dict_schema(),
+            serialization=core_schema.plain_serializer_function_ser_schema(dict),
+        )
+
+
+def typed(value: Any) -> Any:
+    """Text that spells a number, `true`, `false` or `null` becomes that. `007` and `no` stay."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, Mapping):
+        return {typed(name): typed(own) for name, own in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(typed, value))
+    if isinstance(value, str):
+        if _WHOLE.fullmatch(value):
+            return int(value)
+        if _DECIMAL.fullmatch(value):
+            return typed(float(value))
+        return None if value == "None" else _WORDS.get(value.lower(), value)
+    if value is None or (isinstance(value, int | float) and math.isfinite(value)):
+        return value
+    raise ValueError(
+        f"{value!r:.60} should be a finite number, text, true, false, null, or a list or group of "
+        "those. Make anything else inside your function."
+    )
+
+
+def describe_options(cells: list[Mapping[str, Any]]) -> str:
+    """Such as " (margin 0.5 or 1)"; empty if there are none."""
+    values: dict[str, dict[str, None]] = {}
+    for options in cells:
+        for name, value in options.items():
+            values.setdefault(name, {})[str(value)] = None
+    parts = [f"{name} {' or '.join(own)}" for name, own in values.items()]
+    return f" ({'; '.join(parts)})" if parts else ""

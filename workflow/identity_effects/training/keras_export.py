@@ -1,0 +1,66 @@
+"""A trained network as a Keras model."""
+
+from typing import Any
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from identity_effects.learners.common.kinds import is_users, learner_module, restore_learner
+from identity_effects.learners.common.network import Batch, Shape, no_dropout
+from identity_effects.tasks.common.dataset import Dataset
+from identity_effects.training.networks import Arrays, network_for
+
+_ACTIVATIONS = {"yes-no": "sigmoid", "choice": "softmax", "next-item": "linear"}
+
+
+def as_keras_model(learner: Any, dataset: Dataset, weights: Arrays) -> keras.Model:
+    """A user's model is their own again. A built-in one is a layer and the output's activation."""
+    if is_users(learner.kind):
+        network: Any = network_for(learner, dataset)
+        return network.with_weights(weights)
+    layer = BuiltInNetwork(learner.model_dump(mode="json"), list(dataset.shape))
+    for name, variable in layer.by_name.items():
+        variable.assign(weights[name])
+    activation = keras.layers.Activation(_ACTIVATIONS[dataset.objective.name])
+    return keras.Sequential([keras.Input(dataset.shape[:2]), layer, activation])
+
+
+@keras.saving.register_keras_serializable("identity_effects")
+class BuiltInNetwork(keras.layers.Layer):
+    """A built-in learner's formula, without dropout: vectors in, (batch, outputs) logits out."""
+
+    def __init__(self, learner: dict[str, Any], shape: list[int], **options: Any) -> None:
+        super().__init__(**options)
+        if is_users(learner["kind"]):  # a saved model must not be able to name code to run
+            raise ValueError(f"{learner['kind']} is no built-in learner")
+        self._settings, self._sizes = restore_learner(learner), np.array(shape)
+        self._network = learner_module(learner["kind"]).build(self._settings, Shape(*shape))
+        start = self._network.initial_weights(self._settings, np.random.default_rng(0))
+        self.by_name = {
+            name: self.add_weight(
+                shape=np.shape(value),
+                initializer="zeros",
+                trainable=name not in self._network.untrained,
+                name=name.replace("/", "_"),
+            )
+            for name, value in start.items()
+        }
+        self.built = True
+
+    def call(self, vectors: tf.Tensor) -> tf.Tensor:
+        if vectors.shape[0] is None:  # a network takes batches of a known size
+            return tf.map_fn(lambda one: self.call(one[None])[0], vectors)
+        examples, positions, dimension = vectors.shape
+        rows = tf.reshape(tf.range(examples * positions), (examples, positions))
+        batch = Batch(tf.reshape(vectors, (-1, dimension)), rows)
+        weights = {name: tf.convert_to_tensor(own) for name, own in self.by_name.items()}
+        outputs = self._network.forward(weights, batch, no_dropout, training=False).outputs
+        return tf.reshape(outputs, (examples, -1))
+
+    def compute_output_shape(self, input_shape: tuple) -> tuple:
+        return input_shape[0], int(self._sizes[2])
+
+    def get_config(self) -> dict[str, Any]:
+        own = {"learner": self._settings.model_dump(mode="json"), "shape": self._sizes.tolist()}
+        return super().get_config() | own
