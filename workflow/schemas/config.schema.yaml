@@ -277,19 +277,49 @@ $defs:
         - type: array
           items:
             type: boolean
-      depth:
-        description: Hidden layers.
+      context_norm:
+        description: Standardise each feature over the items of an example, with a learned gain and bias.
         anyOf:
-        - maximum: 32
-          minimum: 1
-          type: integer
+        - type: boolean
         - type: array
           items:
-            maximum: 32
-            minimum: 1
+            type: boolean
+      context_window:
+        description: Normalise each run of so many items on its own; all items together if left out.
+        anyOf:
+        - anyOf:
+          - minimum: 2
             type: integer
-      units:
-        description: Units per hidden layer.
+          - type: 'null'
+        - type: array
+          items:
+            anyOf:
+            - minimum: 2
+              type: integer
+            - type: 'null'
+      encoder:
+        description: 'What every item passes through first: a frozen ReLU layer, a trained embedding,
+          three
+
+          trained ReLU layers, or nothing.'
+        anyOf:
+        - enum:
+          - random
+          - linear
+          - mlp
+          - none
+          type: string
+        - type: array
+          items:
+            enum:
+            - random
+            - linear
+            - mlp
+            - none
+            type: string
+      encoder_units:
+        description: The length of an encoded item. The layers of `mlp` have 4, 2 and 1 times as many
+          units.
         anyOf:
         - maximum: 4096
           minimum: 1
@@ -299,13 +329,6 @@ $defs:
             maximum: 4096
             minimum: 1
             type: integer
-      bias:
-        description: False leaves out every bias, the output's too.
-        anyOf:
-        - type: boolean
-        - type: array
-          items:
-            type: boolean
       output:
         description: 'For yes or no: one sigmoid unit, or a two-way softmax.'
         anyOf:
@@ -319,6 +342,78 @@ $defs:
             - sigmoid
             - softmax
             type: string
+      units:
+        description: Of the hidden layer on the similarities.
+        anyOf:
+        - maximum: 4096
+          minimum: 1
+          type: integer
+        - type: array
+          items:
+            maximum: 4096
+            minimum: 1
+            type: integer
+      causal:
+        description: Compare each item only with itself and those before it, as the authors' code does.
+        anyOf:
+        - type: boolean
+        - type: array
+          items:
+            type: boolean
+      key_units:
+        description: The length of a key.
+        anyOf:
+        - maximum: 4096
+          minimum: 1
+          type: integer
+        - type: array
+          items:
+            maximum: 4096
+            minimum: 1
+            type: integer
+      weight_prior:
+        description: 'ERBP: penalise the first layer''s distance from weights that give x − y and y −
+          x.'
+        anyOf:
+        - enum:
+          - none
+          - l2
+          - l1
+          type: string
+        - type: array
+          items:
+            enum:
+            - none
+            - l2
+            - l1
+            type: string
+      prior_strength:
+        description: The factor of that distance in the loss.
+        anyOf:
+        - minimum: 0
+          type: number
+        - type: array
+          items:
+            minimum: 0
+            type: number
+      depth:
+        description: Hidden layers.
+        anyOf:
+        - maximum: 32
+          minimum: 1
+          type: integer
+        - type: array
+          items:
+            maximum: 32
+            minimum: 1
+            type: integer
+      bias:
+        description: False leaves out every bias, the output's too.
+        anyOf:
+        - type: boolean
+        - type: array
+          items:
+            type: boolean
       fusion:
         description: DR units |x − y|, joined to the input (early) or to the first hidden layer (mid).
         anyOf:
@@ -346,17 +441,22 @@ $defs:
             minimum: 0
             type: number
       init:
-        description: 'Initial weights and biases: Gaussian with `init_std`, or uniform in ±1/√fan-in.'
+        description: 'Initial weights and biases: Gaussian with `init_std`, uniform in ±1/√fan-in, or
+          uniform in
+
+          ±√(6/(fan-in + fan-out)).'
         anyOf:
         - enum:
           - gaussian
           - uniform
+          - glorot
           type: string
         - type: array
           items:
             enum:
             - gaussian
             - uniform
+            - glorot
             type: string
       init_std:
         description: SD of the Gaussian initial weights and biases.
@@ -395,6 +495,22 @@ $defs:
             - sigmoid
             - tanh
             type: string
+      richness:
+        description: 'γ: the output is its change since the start, over γ, and SGD''s rate is `learning_rate`
+          × γ².
+
+          A small γ makes learning lazy.'
+        anyOf:
+        - anyOf:
+          - exclusiveMinimum: 0
+            type: number
+          - type: 'null'
+        - type: array
+          items:
+            anyOf:
+            - exclusiveMinimum: 0
+              type: number
+            - type: 'null'
       gates:
         description: 'The LSTM''s gate function: clip(0.2 x + 0.5, 0, 1), or the logistic function.'
         anyOf:
@@ -421,6 +537,89 @@ $defs:
             - one
             - random
             type: string
+      relation_units:
+        description: Of the second, whose outputs are summed over the pairs.
+        anyOf:
+        - maximum: 4096
+          minimum: 1
+          type: integer
+        - type: array
+          items:
+            maximum: 4096
+            minimum: 1
+            type: integer
+      readout_units:
+        description: Of the hidden layer on that sum.
+        anyOf:
+        - maximum: 4096
+          minimum: 1
+          type: integer
+        - type: array
+          items:
+            maximum: 4096
+            minimum: 1
+            type: integer
+      neighbours:
+        description: Each layer also reads the sum of the other items, which makes this a graph network.
+        anyOf:
+        - type: boolean
+        - type: array
+          items:
+            type: boolean
+      heads:
+        description: Attention heads per block.
+        anyOf:
+        - maximum: 64
+          minimum: 1
+          type: integer
+        - type: array
+          items:
+            maximum: 64
+            minimum: 1
+            type: integer
+      head_units:
+        description: Per head; if left out, the length of an encoded item over `heads`, rounded up.
+        anyOf:
+        - anyOf:
+          - maximum: 512
+            minimum: 1
+            type: integer
+          - type: 'null'
+        - type: array
+          items:
+            anyOf:
+            - maximum: 512
+              minimum: 1
+              type: integer
+            - type: 'null'
+      identity:
+        description: 'Where each head gains a learned multiple of the identity: in W_Q W_Kᵀ, or in W_V
+          W_O.'
+        anyOf:
+        - enum:
+          - none
+          - scores
+          - values
+          - both
+          type: string
+        - type: array
+          items:
+            enum:
+            - none
+            - scores
+            - values
+            - both
+            type: string
+      identity_scale:
+        description: A fixed factor of those multiples, which start at 0. A larger one makes them grow
+          faster.
+        anyOf:
+        - exclusiveMinimum: 0
+          type: number
+        - type: array
+          items:
+            exclusiveMinimum: 0
+            type: number
       options:
         description: Settings of your own, which your function reads as `learner.options["name"]`.
         anyOf:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
+from pydantic import Field, model_validator
 
 from identity_effects.foundation.lazy_tensorflow import tf
 from identity_effects.foundation.prose import Swept
-from identity_effects.learners.common import stack
+from identity_effects.learners.common import stack, weight_prior
+from identity_effects.learners.common.centred import Centred
+from identity_effects.learners.common.context_norm import context_window, normalised
 from identity_effects.learners.common.network import (
     Batch,
     Cost,
@@ -23,10 +26,19 @@ from identity_effects.learners.common.network import (
 )
 
 
-class Settings(stack.StackSettings):
+class Settings(stack.StackSettings, weight_prior.PriorSettings):
     kind: str = "feedforward"
     activation: Literal["relu", "sigmoid", "tanh"] = "relu"
     """Of the feedforward network's hidden layers."""
+    richness: Annotated[float, Field(gt=0)] | None = None
+    """γ: the output is its change since the start, over γ, and SGD's rate is `learning_rate` × γ².
+    A small γ makes learning lazy."""
+
+    @model_validator(mode="after")
+    def _centre_without_dropout(self) -> Self:
+        if self.richness and self.dropout:
+            raise ValueError("`richness` would magnify the noise of `dropout`. Keep one of them")
+        return self
 
 
 def defaults(task: str) -> dict[str, Any]:
@@ -38,21 +50,36 @@ def defaults(task: str) -> dict[str, Any]:
 
 
 def describe(settings: Swept) -> str:
-    return stack.describe_stack(f"a feedforward {settings['activation']} network", settings)
+    body, richness = f"a feedforward {settings['activation']} network", settings["richness"]
+    centred = f"its output centred and scaled to a richness of {richness:g}" if richness else ""
+    return stack.describe_stack(body, settings, weight_prior.describe_prior(settings), centred)
 
 
 def cost(settings: Settings, shape: Shape) -> Cost:
+    context_window(settings, shape)  # so that planning refuses one that does not fit
     *hidden, last = stack.fan_ins(settings, shape, shape.positions * shape.dimension)
     weights = sum(hidden) * settings.units + last * shape.outputs
+    weights *= 2 if settings.richness else 1
     return Cost(weights, weights, sum(hidden) + last, operations_per_second=6e10)
 
 
 def input_layer(settings: Settings) -> InputLayer | str:
+    if settings.weight_prior != "none":
+        return weight_prior.OUTSIDE_THEORY
     return stack.stack_input_layer(settings, per_position=False)
 
 
 def build(settings: Settings, shape: Shape) -> Network:
-    return Feedforward(shape, settings.depth, settings.activation, settings.fusion)
+    window = context_window(settings, shape)
+    prior = weight_prior.prior_on(settings, shape, settings.units)
+    network = Feedforward(
+        shape, settings.depth, settings.activation, settings.fusion, window, prior
+    )
+    if settings.richness is None:
+        return network
+    narrow = settings.model_copy(update={"units": 1})
+    names = network.initial_weights(narrow, np.random.default_rng(0))
+    return Centred(network, settings.richness, untrained=frozenset(names))
 
 
 @dataclass(frozen=True)
@@ -61,20 +88,24 @@ class Feedforward(Network):
     depth: int
     activation: str
     fusion: str
+    window: int | None = None
+    prior: weight_prior.Prior | None = None
 
     def initial_weights(self, settings: Settings, rng: np.random.Generator) -> dict[str, Any]:
         inputs = self.shape.positions * self.shape.dimension
         return stack.stack_weights(settings, rng, self.shape, inputs, settings.units)
 
     def forward(self, weights: Weights, batch: Batch, dropout: Dropout, training: bool) -> Pass:
-        vectors, activate = batch.vectors(), getattr(tf.nn, self.activation)
+        vectors = normalised(weights, batch.vectors(), self.window)
+        activate = getattr(tf.nn, self.activation)
         values, hidden = self._input(vectors), {}
         for layer in range(self.depth):
             values = dropout(activate(stack.affine(weights, layer, values)))
             hidden[f"layer_{layer + 1}"] = values
             if layer == 0:
                 values = self._fused("mid", values, vectors)
-        return Pass(stack.output_layer(weights, values, self.shape), hidden=hidden)
+        pull = self.prior.loss(weights["input_kernel"]) if self.prior else 0.0
+        return Pass(stack.output_layer(weights, values, self.shape), pull, hidden=hidden)
 
     def _input(self, vectors: tf.Tensor) -> tf.Tensor:
         return self._fused("early", tf.reshape(vectors, (vectors.shape[0], -1)), vectors)
@@ -91,6 +122,8 @@ class Feedforward(Network):
         from identity_effects.learners.shortcuts.relu_readout import relu_readout
         from identity_effects.learners.shortcuts.relu_stack import relu_stack
 
+        if self.window or self.prior:
+            return None
         examples, units = batch.items.shape[0], weights["input_kernel"].shape[1]
         is_plain = self.activation == "relu" and dropout is no_dropout and "bias_0" in weights
         is_large = units >= 128 and examples >= 4 * units

@@ -14,6 +14,7 @@ import numpy as np
 from identity_effects.foundation.lazy_tensorflow import tf
 from identity_effects.foundation.prose import Swept
 from identity_effects.learners.common import stack
+from identity_effects.learners.common.context_norm import context_window, normalised
 from identity_effects.learners.common.network import (
     Batch,
     Cost,
@@ -50,6 +51,7 @@ def describe(settings: Swept) -> str:
 
 
 def cost(settings: Settings, shape: Shape) -> Cost:
+    context_window(settings, shape)  # so that planning refuses one that does not fit
     *hidden, last = stack.fan_ins(settings, shape, shape.dimension)
     recurrent = settings.depth * settings.units
     per_step = 4 * settings.units * (sum(hidden) + recurrent)
@@ -63,7 +65,8 @@ def input_layer(settings: Settings) -> InputLayer | str:
 
 
 def build(settings: Settings, shape: Shape) -> Network:
-    return Lstm(shape, settings.depth, settings.gates, settings.fusion)
+    window = context_window(settings, shape)
+    return Lstm(shape, settings.depth, settings.gates, settings.fusion, window)
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,7 @@ class Lstm(Network):
     depth: int
     gates: str
     fusion: str
+    window: int | None = None
 
     def initial_weights(self, settings: Settings, rng: np.random.Generator) -> dict[str, Any]:
         units = settings.units
@@ -84,7 +88,7 @@ class Lstm(Network):
         return weights
 
     def forward(self, weights: Weights, batch: Batch, dropout: Dropout, training: bool) -> Pass:
-        vectors = batch.vectors()
+        vectors = normalised(weights, batch.vectors(), self.window)
         steps, hidden = self._fused("early", tf.unstack(vectors, axis=1), vectors), {}
         for layer in range(self.depth):
             steps = [dropout(step) for step in self._layer(weights, layer, steps)]
@@ -117,7 +121,7 @@ class Lstm(Network):
     ) -> Pass | None:
         from identity_effects.learners.shortcuts.transposed_lstm import TransposedLstm
 
-        if self.shape.outputs > 1 or "bias_0" not in weights:
+        if self.shape.outputs > 1 or "bias_0" not in weights or self.window:
             return None
         return Pass(TransposedLstm(weights, self._gate, self.depth, self.fusion)(batch, dropout))
 

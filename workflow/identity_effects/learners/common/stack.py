@@ -11,8 +11,9 @@ from pydantic import Field
 
 from identity_effects.foundation.lazy_tensorflow import tf
 from identity_effects.foundation.prose import Swept, listed
+from identity_effects.learners.common import context_norm
 from identity_effects.learners.common.network import InputLayer, Shape, Weights
-from identity_effects.learners.common.training_settings import OnlyWith, TrainingSettings
+from identity_effects.learners.common.training_settings import OnlyWith
 
 ON_VECTORS = {
     "units": 10,
@@ -26,7 +27,7 @@ ON_VECTORS = {
 """The defaults of every stack on the task `vectors`."""
 
 
-class StackSettings(TrainingSettings):
+class StackSettings(context_norm.ContextSettings):
     depth: int = Field(1, ge=1, le=32)
     """Hidden layers."""
     units: int = Field(256, ge=1, le=4096)
@@ -39,8 +40,9 @@ class StackSettings(TrainingSettings):
     """DR units |x − y|, joined to the input (early) or to the first hidden layer (mid)."""
     dropout: float = Field(0.0, ge=0, lt=1)
     """Share of each hidden layer's outputs that is dropped, afresh at every time step."""
-    init: Literal["gaussian", "uniform"] = "gaussian"
-    """Initial weights and biases: Gaussian with `init_std`, or uniform in ±1/√fan-in."""
+    init: Literal["gaussian", "uniform", "glorot"] = "gaussian"
+    """Initial weights and biases: Gaussian with `init_std`, uniform in ±1/√fan-in, or uniform in
+    ±√(6/(fan-in + fan-out))."""
     init_std: Annotated[float, OnlyWith("init", ("gaussian",), implied=True)] = Field(0.05, ge=0)
     """SD of the Gaussian initial weights and biases."""
     input_init_std: Annotated[float, Field(ge=0)] | None = None
@@ -53,16 +55,19 @@ class StackSettings(TrainingSettings):
         return values
 
 
-def describe_stack(body: str, settings: Swept) -> str:
+def describe_stack(body: str, settings: Swept, *own_extras: str) -> str:
     extras = [
         f"a {settings['output']} output",
         False in settings["bias"] and ("optional biases" if settings["bias"] else "no biases"),
         settings["dropout"] and f"dropout {settings['dropout']:g}",
         settings["fusion"].without("none") and f"DR units (fusion: {settings['fusion']})",
+        context_norm.describe_context(settings),
+        *own_extras,
     ]
     starts = {
         "gaussian": settings["init_std"] and f"Gaussian with SD {settings['init_std']:g}",
         "uniform": "uniform in ±1/√fan-in",
+        "glorot": "uniform in ±√(6/(fan-in + fan-out))",
     }
     start = listed((starts[name] or "at zero" for name in settings["init"]), "or")
     if len(scales := settings["input_init_std"]):
@@ -76,6 +81,8 @@ def describe_stack(body: str, settings: Swept) -> str:
 def stack_input_layer(settings: StackSettings, per_position: bool) -> InputLayer | str:
     if settings.fusion != "none":
         return "DR units compare the inputs before any weight meets them"
+    if settings.context_norm:
+        return context_norm.OUTSIDE_THEORY
     return InputLayer(per_position, _gaussian_std(settings, of_input=True))
 
 
@@ -97,12 +104,13 @@ def stack_weights(
     """Kernels (fan-in, `columns`) and biases of the hidden layers, then the output layer's."""
 
     def draw(fan_in: int, *size: int, of_input: bool = False) -> np.ndarray:
-        if (std := _gaussian_std(settings, of_input)) is None:
-            return rng.uniform(-1, 1, size) / np.sqrt(fan_in)
-        return std * rng.standard_normal(size)
+        if (std := _gaussian_std(settings, of_input)) is not None:
+            return std * rng.standard_normal(size)
+        fan = (fan_in + size[-1]) / 6 if settings.init == "glorot" else fan_in
+        return rng.uniform(-1, 1, size) / np.sqrt(fan)
 
     *hidden, last = fan_ins(settings, shape, inputs)
-    weights = {}
+    weights = context_norm.context_weights(settings, shape.dimension)
     for layer, fan_in in enumerate(hidden):
         weights[kernel_name(layer)] = draw(fan_in, fan_in, columns, of_input=not layer)
         weights[f"bias_{layer}"] = draw(fan_in, columns)

@@ -1,0 +1,97 @@
+"""CoRelNet (Kerg et al., 2022): a classifier that sees only how similar the items are."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from identity_effects.foundation.lazy_tensorflow import tf
+from identity_effects.foundation.prose import Swept, listed
+from identity_effects.learners.common import encoded, layers
+from identity_effects.learners.common.encoded import Units
+from identity_effects.learners.common.layers import (
+    Dense,
+    Layers,
+    relu_layer,
+    uniform,
+)
+from identity_effects.learners.common.network import (
+    Batch,
+    Cost,
+    Dropout,
+    InputLayer,
+    Network,
+    Pass,
+    Shape,
+    Weights,
+)
+from identity_effects.learners.common.stack import output_layer
+
+# The authors train on 5,000 batches. So many epochs make as many on each task's usual size.
+_EPOCHS = {
+    "alphabet": 5000,
+    "match-to-sample": 1000,
+    "distribution-of-three": 1250,
+    "identity-rules": 56,
+}
+
+
+class Settings(encoded.EncodedSettings):
+    only_compares = True
+
+    kind: str = "corelnet"
+    units: Units = 256
+    """Of the hidden layer on the similarities."""
+    causal: bool = True
+    """Compare each item only with itself and those before it, as the authors' code does."""
+
+
+def defaults(task: str) -> dict[str, Any]:
+    return {**encoded.ADAM, "epochs": _EPOCHS.get(task, 100), "batch_size": 96}
+
+
+def describe(settings: Swept) -> str:
+    scope = listed(("earlier" if causal else "all" for causal in settings["causal"]), "or")
+    body = f"a CoRelNet of {settings['units']} units on each item's similarity to {scope} items"
+    return encoded.describe_encoded(body, settings)
+
+
+def cost(settings: Settings, shape: Shape) -> Cost:
+    pairs = shape.positions**2
+    return layers.cost_of(_layers(settings, shape), pairs * settings.width(shape), pairs)
+
+
+def input_layer(settings: Settings) -> InputLayer | str:
+    reason = "inner products compare the inputs before any weight meets them"
+    return encoded.encoded_input_layer(settings, reason)
+
+
+def build(settings: Settings, shape: Shape) -> Network:
+    return CoRelNet.of(settings, shape, causal=settings.causal)
+
+
+def _layers(settings: Settings, shape: Shape) -> Layers:
+    entries = math.comb(shape.positions + 1, 2) if settings.causal else shape.positions**2
+    own = {"readout": Dense(entries, settings.units, uniform)}
+    return encoded.around(settings, shape, own, settings.units, uniform)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CoRelNet(encoded.EncodedNetwork):
+    causal: bool
+
+    def initial_weights(self, settings: Settings, rng: np.random.Generator) -> dict[str, Any]:
+        return self.drawn(settings, _layers(settings, self.shape), rng)
+
+    def forward(self, weights: Weights, batch: Batch, dropout: Dropout, training: bool) -> Pass:
+        items = self.encode(weights, batch)
+        rows = tf.unstack(tf.matmul(items, items, transpose_b=True), axis=1)
+        if self.causal:
+            rows = [row[:, : place + 1] for place, row in enumerate(rows)]
+        relations = tf.concat([tf.nn.softmax(row) for row in rows], axis=1)
+        readout = relu_layer(weights, "readout", relations)
+        hidden = {"encoded": items, "relations": relations, "readout": readout}
+        return Pass(output_layer(weights, readout, self.shape), hidden=hidden)

@@ -1,0 +1,129 @@
+"""The Emergent Symbol Binding Network of Webb, Sinha and Cohen (2021).
+
+An LSTM that never sees the items writes a key for each, and reads back the keys of similar ones.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from identity_effects.foundation.lazy_tensorflow import tf
+from identity_effects.foundation.prose import Swept
+from identity_effects.learners.common import encoded, layers
+from identity_effects.learners.common.encoded import Units
+from identity_effects.learners.common.layers import (
+    Dense,
+    Layers,
+    dense,
+    glorot_normal,
+    he_normal,
+    relu_layer,
+)
+from identity_effects.learners.common.network import (
+    Batch,
+    Cost,
+    Dropout,
+    InputLayer,
+    Network,
+    Pass,
+    Shape,
+    Weights,
+)
+from identity_effects.learners.common.stack import output_layer
+
+
+class Settings(encoded.EncodedSettings):
+    only_compares = True
+
+    kind: str = "esbn"
+    units: Units = 512
+    """Of the LSTM that controls the memory."""
+    key_units: Units = 256
+    """The length of a key."""
+
+
+def defaults(task: str) -> dict[str, Any]:
+    return encoded.webb_defaults(task, identity_rules_epochs=50)
+
+
+def describe(settings: Swept) -> str:
+    body = f"an ESBN of {settings['units']} LSTM units and keys of length {settings['key_units']}"
+    return encoded.describe_encoded(body, settings)
+
+
+def cost(settings: Settings, shape: Shape) -> Cost:
+    pairs = math.comb(shape.positions, 2)
+    comparisons = pairs * (settings.width(shape) + settings.key_units)
+    return layers.cost_of(_layers(settings, shape), comparisons, pairs * settings.key_units)
+
+
+def input_layer(settings: Settings) -> InputLayer | str:
+    reason = "the memory compares the inputs before any weight meets them"
+    return encoded.encoded_input_layer(settings, reason)
+
+
+def build(settings: Settings, shape: Shape) -> Network:
+    return Esbn.of(settings, shape)
+
+
+def _layers(settings: Settings, shape: Shape) -> Layers:
+    units, keys = settings.units, settings.key_units
+    steps = shape.positions - 1  # the first two of the T + 1 are the same for all examples
+    own = {
+        "controller": Dense(keys + 1, 4 * units, _by_gate, steps),
+        "recurrent": Dense(units, 4 * units, _by_gate, steps - 1, bias=False),
+        "key": Dense(units, keys, he_normal, steps - 1),
+        "gate": Dense(units, 1, glorot_normal, steps - 1),
+    }
+    return encoded.around(settings, shape, own, units, glorot_normal)
+
+
+def _by_gate(rng: np.random.Generator, fan_in: int, fan_out: int) -> np.ndarray:
+    """The input and forget gates as one block, the candidate with tanh's gain, the output gate."""
+    blocks = ((1, fan_out // 2), (5 / 3, fan_out // 4), (1, fan_out // 4))
+    return np.hstack([gain * glorot_normal(rng, fan_in, size) for gain, size in blocks])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Esbn(encoded.EncodedNetwork):
+    def initial_weights(self, settings: Settings, rng: np.random.Generator) -> dict[str, Any]:
+        confidence = {"confidence_gain": np.ones(1), "confidence_bias": np.zeros(1)}
+        return self.drawn(settings, _layers(settings, self.shape), rng) | confidence
+
+    def forward(self, weights: Weights, batch: Batch, dropout: Dropout, training: bool) -> Pass:
+        items = self.encode(weights, batch)
+        similarities = tf.matmul(items, items, transpose_b=True)
+        # One row stands for all examples until something has been read from the memory.
+        read = tf.zeros((1, weights["controller_kernel"].shape[0]), items.dtype)
+        state = cell = tf.zeros((1, weights["recurrent_kernel"].shape[0]), items.dtype)
+        keys: list[tf.Tensor] = []
+        for step in range(self.shape.positions):
+            state, cell = _controller(weights, read, state, cell)
+            if keys:
+                gate = tf.sigmoid(dense(weights, "gate", state))
+                read = gate * _recall(weights, similarities[:, step, :step], tf.stack(keys, 1))
+            key = relu_layer(weights, "key", state)
+            keys.append(tf.broadcast_to(key, (items.shape[0], key.shape[1])))
+        state, _ = _controller(weights, read, state, cell)
+        hidden = {"encoded": items, "last_read": read, "controller": state}
+        return Pass(output_layer(weights, state, self.shape), hidden=hidden)
+
+
+def _controller(
+    weights: Weights, read: tf.Tensor, state: tf.Tensor, cell: tf.Tensor
+) -> tuple[tf.Tensor, tf.Tensor]:
+    summed = dense(weights, "controller", read) + dense(weights, "recurrent", state)
+    i, f, g, o = tf.split(summed, 4, axis=1)
+    cell = tf.sigmoid(f) * cell + tf.sigmoid(i) * tf.tanh(g)
+    return tf.sigmoid(o) * tf.tanh(cell), cell
+
+
+def _recall(weights: Weights, similarities: tf.Tensor, keys: tf.Tensor) -> tf.Tensor:
+    """The earlier items' keys, each with a confidence, averaged by their items' similarity."""
+    confidence = tf.sigmoid(weights["confidence_gain"] * similarities + weights["confidence_bias"])
+    memory = tf.concat([keys, confidence[:, :, None]], axis=2)
+    return tf.reduce_sum(tf.nn.softmax(similarities)[:, :, None] * memory, axis=1)

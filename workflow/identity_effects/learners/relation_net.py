@@ -1,0 +1,108 @@
+"""A Relation Network as in Webb, Sinha and Cohen (2021): one network on every pair, summed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from identity_effects.foundation.lazy_tensorflow import tf
+from identity_effects.foundation.prose import Swept
+from identity_effects.learners.common import encoded, layers, weight_prior
+from identity_effects.learners.common.encoded import Units
+from identity_effects.learners.common.layers import (
+    Dense,
+    Layers,
+    glorot_normal,
+    he_normal,
+    relu_layer,
+)
+from identity_effects.learners.common.network import (
+    Batch,
+    Cost,
+    Dropout,
+    InputLayer,
+    Network,
+    Pass,
+    Shape,
+    Weights,
+)
+from identity_effects.learners.common.stack import output_layer
+
+
+class Settings(encoded.EncodedSettings, weight_prior.PriorSettings):
+    kind: str = "relation-net"
+    units: Units = 512
+    """Of the first layer on a pair."""
+    relation_units: Units = 256
+    """Of the second, whose outputs are summed over the pairs."""
+    readout_units: Units = 256
+    """Of the hidden layer on that sum."""
+
+
+def defaults(task: str) -> dict[str, Any]:
+    return encoded.webb_defaults(task, identity_rules_epochs=150)
+
+
+def describe(settings: Swept) -> str:
+    body = (
+        f"a Relation Network of {settings['units']} and then {settings['relation_units']} units on "
+        f"each pair, and {settings['readout_units']} on their sum"
+    )
+    return encoded.describe_encoded(body, settings, weight_prior.describe_prior(settings))
+
+
+def cost(settings: Settings, shape: Shape) -> Cost:
+    return layers.cost_of(_layers(settings, shape))
+
+
+def input_layer(settings: Settings) -> InputLayer | str:
+    if settings.weight_prior != "none":
+        return encoded.encoded_input_layer(settings, weight_prior.OUTSIDE_THEORY)
+    return encoded.encoded_input_layer(settings, encoded.GAUSSIAN_PER_ITEM)
+
+
+def build(settings: Settings, shape: Shape) -> Network:
+    prior = weight_prior.prior_on(settings, Shape(2, settings.width(shape)), settings.units)
+    return RelationNet.of(settings, shape, prior=prior)
+
+
+def _layers(settings: Settings, shape: Shape) -> Layers:
+    pair, tagged = encoded.first_layer(settings.encoder, "pair"), settings.width(shape) + 1
+    own = {
+        pair: Dense(tagged, settings.units, he_normal, shape.positions, parts=2),
+        "relation": Dense(settings.units, settings.relation_units, he_normal, shape.positions**2),
+        "readout": Dense(settings.relation_units, settings.readout_units, he_normal),
+    }
+    return encoded.around(settings, shape, own, settings.readout_units, glorot_normal)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RelationNet(encoded.EncodedNetwork):
+    prior: weight_prior.Prior | None
+
+    def initial_weights(self, settings: Settings, rng: np.random.Generator) -> dict[str, Any]:
+        return self.drawn(settings, _layers(settings, self.shape), rng)
+
+    def forward(self, weights: Weights, batch: Batch, dropout: Dropout, training: bool) -> Pass:
+        items, pair = self.encode(weights, batch), encoded.first_layer(self.encoder, "pair")
+        places = tf.range(self.shape.positions, dtype=items.dtype)[:, None]
+        tagged = tf.concat([items, tf.broadcast_to(places, (*items.shape[:2], 1))], axis=2)
+        # A layer on [x; y] is a product with x plus one with y: 2T products, in place of T².
+        kernel = weights[f"{pair}_kernel"]
+        left, right = tf.split(layers.product(tagged, kernel), 2, axis=2)
+        pairs = tf.nn.relu(left[:, :, None] + right[:, None] + weights[f"{pair}_bias"])
+        relations = tf.reduce_sum(relu_layer(weights, "relation", pairs), axis=(1, 2))
+        readout = relu_layer(weights, "readout", relations)
+        return Pass(
+            output_layer(weights, readout, self.shape),
+            extra_loss=self.prior.loss(_tags_last(kernel)) if self.prior else 0.0,
+            hidden={"encoded": items, "relations": relations, "readout": readout},
+        )
+
+
+def _tags_last(kernel: tf.Tensor) -> tf.Tensor:
+    """The pair layer's kernel for the input [x; y; x's place; y's place]."""
+    left, right = tf.split(kernel, 2, axis=1)
+    return tf.concat([left[:-1], right[:-1], left[-1:], right[-1:]], axis=0)

@@ -1,0 +1,102 @@
+"""A siamese network: the same layers on every item, and a linear readout of |h₁ − h₂|."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from identity_effects.foundation.lazy_tensorflow import tf
+from identity_effects.foundation.prose import Swept
+from identity_effects.learners.common import encoded, layers
+from identity_effects.learners.common.encoded import Units
+from identity_effects.learners.common.layers import (
+    Dense,
+    Layers,
+    uniform,
+)
+from identity_effects.learners.common.network import (
+    Batch,
+    Cost,
+    Dropout,
+    InputLayer,
+    Network,
+    Pass,
+    Shape,
+    Weights,
+)
+from identity_effects.learners.common.stack import differences, output_layer
+
+_SMOOTHING = 0.001
+
+
+class Settings(encoded.EncodedSettings):
+    only_compares = True
+
+    kind: str = "siamese"
+    depth: int = Field(1, ge=1, le=32)
+    """Shared ReLU layers."""
+    units: Units = 64
+    """Units per layer."""
+    neighbours: bool = False
+    """Each layer also reads the sum of the other items, which makes this a graph network."""
+
+
+def defaults(task: str) -> dict[str, Any]:
+    training = {**encoded.ADAM, "learning_rate": 0.0025, "epochs": 5000, "batch_size": "full"}
+    return {"encoder": "none", "output": "sigmoid", **training}
+
+
+def describe(settings: Swept) -> str:
+    body = f"a siamese network of depth {settings['depth']} and width {settings['units']}"
+    optional = "optional " if False in settings["neighbours"] else ""
+    messages = f"{optional}messages between the items" if settings["neighbours"] else ""
+    return encoded.describe_encoded(body, settings, messages)
+
+
+def cost(settings: Settings, shape: Shape) -> Cost:
+    return layers.cost_of(_layers(settings, shape))
+
+
+def input_layer(settings: Settings) -> InputLayer | str:
+    return encoded.encoded_input_layer(settings, InputLayer(per_position=True, gaussian_std=None))
+
+
+def build(settings: Settings, shape: Shape) -> Network:
+    return Siamese.of(settings, shape, depth=settings.depth, neighbours=settings.neighbours)
+
+
+def _names(encoder: str, depth: int) -> list[str]:
+    return [encoded.first_layer(encoder, "shared_0"), *(f"shared_{n}" for n in range(1, depth))]
+
+
+def _layers(settings: Settings, shape: Shape) -> Layers:
+    inputs, units, own = settings.width(shape), settings.units, {}
+    for name in _names(settings.encoder, settings.depth):
+        own[name] = Dense(inputs, units, uniform, shape.positions, parts=1 + settings.neighbours)
+        inputs = units
+    return encoded.around(settings, shape, own, math.comb(shape.positions, 2) * units, uniform)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Siamese(encoded.EncodedNetwork):
+    depth: int
+    neighbours: bool
+
+    def initial_weights(self, settings: Settings, rng: np.random.Generator) -> dict[str, Any]:
+        return self.drawn(settings, _layers(settings, self.shape), rng)
+
+    def forward(self, weights: Weights, batch: Batch, dropout: Dropout, training: bool) -> Pass:
+        items = self.encode(weights, batch)
+        hidden = {"encoded": items}
+        for layer, name in enumerate(_names(self.encoder, self.depth)):
+            summed = layers.product(items, weights[f"{name}_kernel"])
+            if self.neighbours:
+                own, sent = tf.split(summed, 2, axis=2)
+                summed = own + (tf.reduce_sum(sent, axis=1, keepdims=True) - sent)
+            items = hidden[f"layer_{layer + 1}"] = tf.nn.relu(summed + weights[f"{name}_bias"])
+        distances = hidden["distances"] = tf.sqrt(tf.square(differences(items)) + _SMOOTHING)
+        return Pass(output_layer(weights, distances, self.shape), hidden=hidden)

@@ -1,0 +1,183 @@
+"""The Transformer of Webb, Sinha and Cohen (2021), with Boix-Adserà et al.'s identity terms."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from identity_effects.foundation.lazy_tensorflow import tf
+from identity_effects.foundation.prose import Swept
+from identity_effects.learners.common import encoded, layers
+from identity_effects.learners.common.encoded import Units
+from identity_effects.learners.common.layers import (
+    Dense,
+    Layers,
+    dense,
+    glorot_normal,
+    he_normal,
+    relu_layer,
+)
+from identity_effects.learners.common.network import (
+    Batch,
+    Cost,
+    Dropout,
+    InputLayer,
+    Network,
+    Pass,
+    Shape,
+    Weights,
+)
+from identity_effects.learners.common.stack import output_layer
+from identity_effects.learners.common.training_settings import OnlyWith
+
+_EPSILON = 1e-5
+_TERMS = {"none": (), "scores": ("scores",), "values": ("values",), "both": ("scores", "values")}
+
+
+class Settings(encoded.EncodedSettings):
+    kind: str = "transformer"
+    depth: int = Field(1, ge=1, le=32)
+    """Blocks of attention and a feedforward layer."""
+    units: Units = 512
+    """Of a block's feedforward layer."""
+    heads: int = Field(8, ge=1, le=64)
+    """Attention heads per block."""
+    head_units: Annotated[int, Field(ge=1, le=512)] | None = None
+    """Per head; if left out, the length of an encoded item over `heads`, rounded up."""
+    readout_units: Units = 256
+    """Of the hidden layer on the mean of the items."""
+    identity: Literal["none", "scores", "values", "both"] = "none"
+    """Where each head gains a learned multiple of the identity: in W_Q W_Kᵀ, or in W_V W_O."""
+    identity_scale: Annotated[float, OnlyWith("identity", ("scores", "values", "both"))] = Field(
+        1.0, gt=0
+    )
+    """A fixed factor of those multiples, which start at 0. A larger one makes them grow faster."""
+
+    def attention_units(self, shape: Shape) -> int:
+        """Of all heads together."""
+        return self.heads * (self.head_units or math.ceil(self.width(shape) / self.heads))
+
+
+def defaults(task: str) -> dict[str, Any]:
+    return encoded.webb_defaults(task, identity_rules_epochs=150)
+
+
+def describe(settings: Swept) -> str:
+    size = f" of {settings['head_units']} units" if settings["head_units"] else ""
+    body = (
+        f"a Transformer of depth {settings['depth']}, {settings['heads']} heads{size}, "
+        f"{settings['units']} feedforward units and {settings['readout_units']} readout units"
+    )
+    scale = settings["identity_scale"]
+    terms = f"identity terms ({settings['identity']}; scale {scale:g})" if scale else ""
+    return encoded.describe_encoded(body, settings, terms)
+
+
+def cost(settings: Settings, shape: Shape) -> Cost:
+    pairs = settings.depth * shape.positions**2
+    comparisons = 2 * pairs * settings.attention_units(shape)
+    return layers.cost_of(_layers(settings, shape), comparisons, pairs * settings.heads)
+
+
+def input_layer(settings: Settings) -> InputLayer | str:
+    return encoded.encoded_input_layer(
+        settings, "the residual path takes the inputs past the weights"
+    )
+
+
+def build(settings: Settings, shape: Shape) -> Network:
+    own = settings.model_dump(include={"depth", "heads", "identity", "identity_scale"})
+    return Transformer.of(settings, shape, **own)
+
+
+def _layers(settings: Settings, shape: Shape) -> Layers:
+    width, inner, uses = settings.width(shape), settings.attention_units(shape), shape.positions
+    own: dict[str, Dense] = {}
+    for block in range(settings.depth):
+        own |= {
+            f"query_key_value_{block}": Dense(width, 3 * inner, glorot_normal, uses),
+            f"attended_{block}": Dense(inner, width, glorot_normal, uses),
+            f"widen_{block}": Dense(width, settings.units, he_normal, uses),
+            f"narrow_{block}": Dense(settings.units, width, he_normal, uses),
+        }
+    own["readout"] = Dense(width, settings.readout_units, he_normal)
+    return encoded.around(settings, shape, own, settings.readout_units, glorot_normal)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Transformer(encoded.EncodedNetwork):
+    depth: int
+    heads: int
+    identity: str
+    identity_scale: float
+
+    def initial_weights(self, settings: Settings, rng: np.random.Generator) -> dict[str, Any]:
+        weights, norms = self.drawn(settings, _layers(settings, self.shape), rng), ["last_norm"]
+        for block in range(self.depth):
+            norms += [f"attention_norm_{block}", f"block_norm_{block}"]
+            for term in _TERMS[self.identity]:
+                weights[f"identity_{term}_{block}"] = np.zeros(self.heads)
+        width = settings.width(self.shape)
+        for norm in norms:
+            weights |= {f"{norm}_gain": np.ones(width), f"{norm}_bias": np.zeros(width)}
+        return weights
+
+    def forward(self, weights: Weights, batch: Batch, dropout: Dropout, training: bool) -> Pass:
+        items = self.encode(weights, batch)
+        hidden = {"encoded": items}
+        items += tf.constant(_sinusoids(*items.shape[1:]), items.dtype)
+        for block in range(self.depth):
+            attended, hidden[f"attention_{block + 1}"] = self._attend(weights, block, items)
+            items = _layer_norm(weights, f"attention_norm_{block}", items + attended)
+            wide = relu_layer(weights, f"widen_{block}", items)
+            items += dense(weights, f"narrow_{block}", wide)
+            items = hidden[f"layer_{block + 1}"] = _layer_norm(
+                weights, f"block_norm_{block}", items
+            )
+        mean = tf.reduce_mean(_layer_norm(weights, "last_norm", items), axis=1)
+        readout = hidden["readout"] = relu_layer(weights, "readout", mean)
+        return Pass(output_layer(weights, readout, self.shape), hidden=hidden)
+
+    def _attend(
+        self, weights: Weights, block: int, items: tf.Tensor
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        """What attention adds to each item, and its (examples, heads, to, from) shares."""
+        projected = dense(weights, f"query_key_value_{block}", items)
+        by_head = tf.reshape(projected, (*items.shape[:2], 3, self.heads, -1))
+        queries, keys, values = tf.unstack(tf.transpose(by_head, (2, 0, 3, 1, 4)))
+        multiples = {
+            term: self.identity_scale * weights[f"identity_{term}_{block}"][:, None, None]
+            for term in _TERMS[self.identity]
+        }
+        plain = _standardised(items)
+
+        scores = tf.matmul(queries, keys, transpose_b=True) / math.sqrt(keys.shape[3])
+        if "scores" in multiples:
+            scores += multiples["scores"] * tf.matmul(plain, plain, transpose_b=True)[:, None]
+        shares = tf.nn.softmax(scores)
+        joined = tf.reshape(tf.transpose(shares @ values, (0, 2, 1, 3)), (*items.shape[:2], -1))
+        attended = dense(weights, f"attended_{block}", joined)
+        if "values" in multiples:
+            attended += tf.reduce_sum(multiples["values"] * shares, axis=1) @ plain
+        return attended, shares
+
+
+def _sinusoids(positions: int, width: int) -> np.ndarray:
+    """Sines in the even coordinates, and cosines of the same angles in the odd ones."""
+    coordinates = np.arange(width)
+    angles = np.arange(positions)[:, None] / 10_000 ** (coordinates // 2 * 2 / width)
+    return np.where(coordinates % 2, np.cos(angles), np.sin(angles))
+
+
+def _standardised(items: tf.Tensor) -> tf.Tensor:
+    centred = items - tf.reduce_mean(items, axis=-1, keepdims=True)
+    variance = tf.reduce_mean(tf.square(centred), axis=-1, keepdims=True)
+    return centred * tf.math.rsqrt(variance + _EPSILON)
+
+
+def _layer_norm(weights: Weights, name: str, items: tf.Tensor) -> tf.Tensor:
+    return weights[f"{name}_gain"] * _standardised(items) + weights[f"{name}_bias"]
