@@ -30,6 +30,8 @@ experiments:
     learner: {kind: lstm, units: 2, epochs: 3}
 """
 LETTERS, PICTURES = "results/letters/ratings.csv", "results/pictures/ratings.csv"
+EFFECT = "hash(1)"
+"""As a line of a module, this counts as code for all that import it."""
 _PRINT_PLAN = """
 import json, pathlib, sys
 sys.path.insert(0, "workflow")
@@ -60,7 +62,7 @@ def write_encoding(path, seed):
 def jobs(output):
     """The jobs in Snakemake's output as "rule name", without the keys in their names."""
     found = re.findall(r"^(?:local)?rule (\w+):\n(?: .*\n)*? +wildcards: name=(.*)", output, re.M)
-    return sorted(re.sub(r"_[0-9a-f]{16}", "", " ".join(job)) for job in found)
+    return sorted(re.sub(r"_[0-9a-f]{16}(-[0-9a-f]{8})?", "", " ".join(job)) for job in found)
 
 
 def summaries(*experiments):
@@ -146,8 +148,8 @@ class TinyProject:
         command = [sys.executable, "-c", _PRINT_PLAN, *filter(None, [study])]
         return json.loads(subprocess.check_output(command, cwd=self.root))
 
-    def hold(self, pattern, *arguments, nth=1):
-        command = [sys.executable, "-m", "snakemake", *self._complete(arguments)]
+    def hold(self, pattern, *arguments, nth=1, module="snakemake"):
+        command = [sys.executable, "-m", module, *self._complete(arguments)]
         self._started.append(held := Held(command, self.root, pattern, nth))
         held.wait_for_job()
         return held
@@ -166,7 +168,12 @@ class TinyProject:
         yield settings
         path.write_text(yaml.safe_dump(settings))
 
-    def edit(self, module, addition="EDITED = True"):
+    def replace(self, module, old, new):
+        source = (self.package / module).read_text()
+        assert old in source
+        (self.package / module).write_text(source.replace(old, new))
+
+    def edit(self, module, addition=EFFECT):
         with (self.package / module).open("a") as source:
             source.write(f"\n{addition}\n")
 

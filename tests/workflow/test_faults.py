@@ -11,6 +11,7 @@ import sys
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 
 from identity_effects.files import storage
@@ -66,6 +67,19 @@ def test_interrupted_training_loses_one_trial_and_ends_the_same(project, finishe
     assert re.findall(r"trained (\d+) of", project.run(LETTERS)) == ["10", "40"]
     assert project.text(LETTERS) == finished.text(LETTERS)
     assert not temporaries(project)
+
+
+@pytest.mark.parametrize(
+    "blow", [signal.SIGTERM, pytest.param(signal.SIGKILL, marks=pytest.mark.slow)]
+)
+def test_a_signal_to_the_command_alone_ends_its_training(project, blow):
+    """The job is held for good, so only the signal can end it."""
+    remove(project, "trials", "letters")
+    held = project.hold(r"trials/.*\.h5", "run", "study.yaml", LETTERS, module="identity_effects")
+    started = psutil.Process(held.snakemake.pid).children(recursive=True)
+    held.snakemake.send_signal(blow)
+    wait_until(lambda: all(map(has_ended, started)), seconds=60)
+    held.wait(succeeds=False)
 
 
 @pytest.mark.slow
@@ -196,7 +210,7 @@ def test_stored_files_need_no_file_lock(tmp_path):
     storage.save(path, "numbers", {"values": np.arange(3)}, {})
     script = (
         "import fcntl, pathlib, sys, h5py\n"
-        "from identity_effects import storage\n"
+        "from identity_effects.files import storage\n"
         "path = pathlib.Path(sys.argv[1])\n"
         "fcntl.flock(held := path.open(), fcntl.LOCK_EX)\n"
         "print(storage.load(path, 'numbers').arrays['values'], flush=True)\n"

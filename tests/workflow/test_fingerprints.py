@@ -1,9 +1,45 @@
-import pytest
+"""Which edits change a fingerprint, on small made-up packages and on the real one."""
 
-from identity_effects.engine.fingerprints import content_digest, package_sources, sources
+import keyword
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from identity_effects.engine import reach
+from identity_effects.engine.fingerprints import content_digest, sources
 from identity_effects.locations import PACKAGE
 
-SOURCE = 'def scale(x, by=None):\n    """Doubles."""\n    return f"{x:.{by}f}", x * 2\n'
+SOURCE = '''
+import sys
+from dataclasses import dataclass
+from typing import ClassVar
+
+LIMIT = 3
+
+@dataclass
+class Box:
+    side: int
+    count: ClassVar[int] = 2
+
+def warn(text):
+    print(text, file=sys.stderr)
+
+def scale(x: float, by=None, rng=None) -> float:
+    """Doubles."""
+    mend = "Lower it."
+    if x > LIMIT:
+        raise ValueError(f"{x} is too large. {mend}")
+    assert by != 0, "not zero"
+    print(f"scaling {len(x)} values", file=sys.stderr)
+    warn("almost there")
+    low, high = min(x), max(x)
+    unit = "cm"
+    squares = [side * side for side in x]
+    return f"{x:.{by}f}", x * 2, high - low, squares, unit
+'''
 
 
 def digest_of(source, folder):
@@ -13,26 +49,85 @@ def digest_of(source, folder):
 
 def test_a_digest_is_the_same_in_every_python(tmp_path):
     """A conda environment or a cluster's node may run another version than the planner."""
-    assert digest_of(SOURCE, tmp_path) == "737fbca5c4b54c9d"
+    assert digest_of(SOURCE, tmp_path) == "163cdd824d5a2c4f"
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "is_same"),
+    ("old", "new"),
     [
-        ("Doubles.", "Twice x.", True),
-        ("x * 2", "(x*2)  # why", True),
-        ("x * 2", "x * 2.0", False),
-        ("x * 2", "2 * x", False),
-        ("None", "'None'", False),
-        ("=None", "", False),
+        ("Doubles.", "Twice x."),
+        ("x * 2", "(x*2)"),
+        ("x: float", "x: int | None"),
+        (" -> float", ""),
+        ("squares =", "squares: list[float] ="),
+        ("is too large", "exceeds {LIMIT}"),
+        ("Lower it.", "Choose less."),
+        ("not zero", "must not be zero"),
+        ("scaling {len(x)} values", "starting"),
+        ("almost there", "nearly done"),
+        ("    low, high", '    print("here")\n    low, high'),
+        ("low", "least"),
+        ("side * side for side", "s * s for s"),
+        ("LIMIT = 3", '__version__ = "0.2"\nLIMIT = 3'),
     ],
 )
-def test_only_code_counts(tmp_path, old, new, is_same):
-    edited = SOURCE.replace(old, new)
-    assert (digest_of(edited, tmp_path) == digest_of(SOURCE, tmp_path)) == is_same
+def test_what_is_not_code(tmp_path, old, new):
+    assert old in SOURCE
+    assert digest_of(SOURCE.replace(old, new), tmp_path) == digest_of(SOURCE, tmp_path)
 
 
-def test_imports_are_followed_into_functions_and_packages(tmp_path):
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("x * 2", "x * 2.0"),
+        ("x * 2", "2 * x"),
+        ("by=None", "by='None'"),
+        ("high - low", "low - high"),
+        ("min(x), max(x)", "max(x), min(x)"),
+        ("ValueError", "KeyError"),
+        ("x > LIMIT", "x >= LIMIT"),
+        ('"cm"', '"mm"'),
+        ("by", "places"),  # callers may pass it by name
+        ("ClassVar[int]", "int"),
+        ("{len(x)}", "{rng.random()}"),
+        ('values", file=sys.stderr', 'values", file=rng'),
+        ("import sys", "import numpy as sys"),
+    ],
+)
+def test_what_is_code(tmp_path, old, new):
+    assert old in SOURCE
+    assert digest_of(SOURCE.replace(old, new), tmp_path) != digest_of(SOURCE, tmp_path)
+
+
+NAMES = st.from_regex(r"[a-z]{1,2}", fullmatch=True).filter(lambda n: not keyword.iskeyword(n))
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from("abg") | NAMES, min_size=7, max_size=7))
+def test_functions_with_one_digest_compute_the_same(tmp_path_factory, names):
+    template = (
+        "g = 7\ndef f():\n    {} = 2\n    {} = 3\n"
+        "    return [{} * 10 + {} for {} in range({})], {}\n"
+    )
+
+    def result(source):
+        exec(source, space := {})
+        try:
+            return space["f"]()
+        except (NameError, TypeError):
+            return None
+
+    folder = tmp_path_factory.getbasetemp()
+    for other in ("abababg", "ababbag", "abaabbg"):
+        sources = [template.format(*own) for own in (names, other)]
+        if digest_of(sources[0], folder) == digest_of(sources[1], folder):
+            assert result(sources[0]) == result(sources[1])
+    renamed = [name if name == "g" else f"{name}_" for name in names]
+    if {*names[2:4], *names[5:]} <= {*names[:2], "g"}:
+        assert digest_of(template.format(*renamed), folder) == digest_of(sources[0], folder)
+
+
+def test_a_users_imports_are_followed_into_functions_and_packages(tmp_path):
     (tmp_path / "parts").mkdir()
     files = {
         "model.py": "import json\ndef build():\n    from parts import layer\n",
@@ -46,7 +141,164 @@ def test_imports_are_followed_into_functions_and_packages(tmp_path):
     assert set(sources([tmp_path / "model.py"], tmp_path)) == {tmp_path / name for name in files}
 
 
+TOY = {
+    "stages/work.py": """
+from toy import parts
+from toy.base import Fixed
+from toy.idle import unused
+
+def run(job):
+    from toy.late import finish
+    size = parts.first(job)
+    return finish(size, Fixed(), job.module.build(job.module.Settings(**job.values)))
+""",
+    "parts.py": "STEP = 1\ndef first(x):\n    return x + STEP\ndef second(x):\n    return x - 5\n",
+    "late.py": "def finish(*values):\n    return values[1:]\n",
+    "idle.py": "def unused():\n    return 6\n",
+    "base.py": """
+from pydantic import BaseModel
+class Base(BaseModel):
+    rate: float = 0.5
+class Shared(BaseModel):
+    depth: int = 3
+class Fixed(Shared):
+    width: int = 4
+class Inner(BaseModel):
+    def area(self):
+        return 9
+""",
+    "kind.py": """
+from toy.base import Base, Inner
+class Settings(Base):
+    units: int = 8
+    inner: Inner
+    def doubled(self):
+        return 2 * self.units
+def describe(settings):
+    return "a toy"
+def size(settings):
+    return 11
+def build(settings):
+    size = 12
+    return size
+""",
+}
+
+
+def toy_digest(folder, monkeypatch, edits, numbers_only=True):
+    package = folder / "toy"
+    for name, source in TOY.items():
+        for old, new in edits:
+            source = source.replace(old, new)
+        (package / name).parent.mkdir(parents=True, exist_ok=True)
+        (package / name).write_text(source)
+    monkeypatch.setattr(reach, "PACKAGE", package)
+    return reach.stage_code.__wrapped__("work", ("kind",), numbers_only).digest
+
+
+@pytest.mark.parametrize(
+    ("edits", "counts"),
+    [
+        ([("STEP = 1", "STEP = 2")], True),
+        ([("values[1:]", "values[2:]")], True),
+        ([("size = 12", "size = 13")], True),
+        ([("2 * self.units", "3 * self.units")], True),
+        ([("return 9", "return 10")], True),
+        ([("parts.first", "parts.second")], True),
+        # Settings that the stage makes itself are not in the key.
+        ([("width: int = 4", "width: int = 5")], True),
+        ([("depth: int = 3", "depth: int = 2")], True),
+        # What an import does counts, even if no name is taken from it.
+        ([("def unused", "import random\nrandom.seed(1)\ndef unused")], True),
+        ([("def unused", "import random\n_ = random.seed(1)\ndef unused")], True),
+        ([("def unused", "import patches\ndef unused")], True),
+        ([("def unused", "@register\ndef unused")], True),
+        ([("x - 5", "x - 6")], False),
+        ([("return 6", "return 7")], False),
+        ([("a toy", "a plaything")], False),
+        ([("return 11", "return 12")], False),
+        ([("units: int = 8", "units: int = 9\n    added: bool = False")], False),
+        ([("rate: float = 0.5", "rate: float = 0.1")], False),
+        ([("finish", "conclude")], False),
+    ],
+)
+def test_only_what_a_stage_reaches_counts(tmp_path, monkeypatch, edits, counts):
+    before = toy_digest(tmp_path / "before", monkeypatch, [])
+    assert (toy_digest(tmp_path / "after", monkeypatch, edits) != before) == counts
+
+
+@pytest.mark.parametrize(
+    ("reaching", "edit"),
+    [
+        (("parts.first(job)", "getattr(parts, job.name)(job)"), ("x - 5", "x - 6")),
+        (("x + STEP", "globals()[x]"), ("x - 5", "x - 6")),
+        (("parts.first(job)", "job.module.size(job)"), ("return 11", "return 12")),
+    ],
+)
+def test_what_might_be_reached_counts(tmp_path, monkeypatch, reaching, edit):
+    before = toy_digest(tmp_path / "before", monkeypatch, [reaching])
+    assert toy_digest(tmp_path / "after", monkeypatch, [reaching, edit]) != before
+
+
+@pytest.mark.parametrize("edit", [("a toy", "a plaything"), ("units: int = 8", "units: int = 9")])
+def test_descriptions_and_defaults_count_for_other_stages(tmp_path, monkeypatch, edit):
+    before = toy_digest(tmp_path / "before", monkeypatch, [], numbers_only=False)
+    assert toy_digest(tmp_path / "after", monkeypatch, [edit], numbers_only=False) != before
+
+
 @pytest.mark.parametrize("stage", ["make_datasets", "train_cells", "train_cnn", "encode_images"])
 def test_no_costly_stage_depends_on_code_that_only_reads_its_results(stage):
-    folders = {path.relative_to(PACKAGE).parts[0] for path in package_sources(f"stages.{stage}")}
+    folders = {path.relative_to(PACKAGE).parts[0] for path in reach.stage_code(stage).files}
     assert not folders & {"analysis", "cli", "config", "papers", "planning", "reporting"}
+
+
+def costly_keys(project):
+    rules = ("train_cnn", "encode_images", "make_datasets", "train_cells")
+    return {
+        (job["rule"], job["name"], job["key"]) for job in project.plan() if job["rule"] in rules
+    }
+
+
+def test_an_upgrade_that_changes_no_number_retrains_nothing(fresh):
+    before = costly_keys(fresh)
+    fresh.replace("training/fitting.py", "shuffler", "orderer")
+    fresh.replace("training/fitting.py", "seed: int", "seed: np.integer")
+    fresh.replace("training/programs.py", "trains more slowly", "is slower")
+    fresh.replace("cnn/training.py", "Resize them", "Scale them")
+    fresh.replace("cnn/training.py", "resuming after", "going on after")
+    fresh.replace("learners/feedforward.py", "a feedforward {", "a dense {")
+    fresh.replace("learners/feedforward.py", "6e10", "7e10")
+    fresh.replace("tasks/alphabet.py", "le=100", "le=200")
+    fresh.edit("__init__.py", '__version__ = "0.2.0"')
+    for family, kind in (("learners", "lstm"), ("tasks", "alphabet"), ("encodings", "haar")):
+        fresh.edit(f"{family}/another.py", (fresh.package / family / f"{kind}.py").read_text())
+    for name in ("mine.csv", "images.npz"):
+        (fresh.root / name).rename(fresh.root / f"renamed_{name}")
+        study = fresh.root / "study.yaml"
+        study.write_text(study.read_text().replace(name, f"renamed_{name}"))
+    assert costly_keys(fresh) == before
+
+    fresh.replace(
+        "training/runtime.py", '"NVIDIA_TF32_OVERRIDE", "0"', '"NVIDIA_TF32_OVERRIDE", "1"'
+    )
+    assert {job[0] for job in costly_keys(fresh) & before} == {"make_datasets"}
+
+
+def test_a_job_runs_a_users_helper_from_its_source(tmp_path):
+    """Python trusts bytecode after an edit that keeps the size and the timestamp."""
+    script = """
+import os, pathlib, py_compile
+from identity_effects.engine import launch
+helper = pathlib.Path("helper.py")
+helper.write_text("UNITS = 1")
+os.utime(helper, (1000, 1000))
+py_compile.compile(helper, invalidation_mode=py_compile.PycInvalidationMode.TIMESTAMP)
+helper.write_text("UNITS = 2")
+os.utime(helper, (1000, 1000))
+print(__import__("helper").UNITS)
+del __import__("sys").modules["helper"]
+launch._distrust_bytecode(())
+print(__import__("helper").UNITS)
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert printed.split() == ["1", "2"]

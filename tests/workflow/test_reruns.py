@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from project import copy_project, run
-from tiny_project import LETTERS, PICTURES, TinyProject, jobs, summaries, write_encoding
+from tiny_project import EFFECT, LETTERS, PICTURES, TinyProject, jobs, summaries, write_encoding
 
 ONE_HOT, MINE = "letters, one-hot", "letters, mine"
 
@@ -57,8 +57,8 @@ def test_nothing_reruns_from_another_installation(project, tmp_path):
     ("module", "addition", "expected"),
     [
         ("reporting/plots/style.mplstyle", "font.size: 20", both("plot_experiment")),
-        ("analysis/holm.py", "EDITED = True", both("test_experiment")),
-        ("learners/lstm.py", "EDITED = True", ["train_cells pictures", *summaries("pictures")]),
+        ("analysis/holm.py", EFFECT, both("test_experiment")),
+        ("learners/lstm.py", EFFECT, ["train_cells pictures", *summaries("pictures")]),
     ],
 )
 def test_an_edit_reruns_what_imports_it_and_what_follows(project, module, addition, expected):
@@ -67,16 +67,10 @@ def test_an_edit_reruns_what_imports_it_and_what_follows(project, module, additi
 
 
 def test_an_edit_to_one_paper_figure_changes_only_its_key_and_the_records(fresh):
-    (fresh.root / "keys.py").write_text(
-        "import sys; sys.path.insert(0, 'workflow')\n"
-        "from identity_effects.config.loading import load_config\n"
-        "from identity_effects.planning.plan import make_plan\n"
-        "for job in make_plan(load_config()).jobs.values(): print(job.name, job.key)\n"
-    )
-    before = set(run("keys", cwd=fresh.root).splitlines())
+    before = fresh.plan(study=None)
     fresh.edit("reporting/plots/model_diagram.py")
-    changed = set(run("keys", cwd=fresh.root).splitlines()) - before
-    assert {line.split()[0] for line in changed} == {"fig05_digits_model", "record"}
+    changed = {job["name"] for job in fresh.plan(study=None) if job not in before}
+    assert changed == {"fig05_digits_model", "record"}
 
 
 def test_the_significance_level_reruns_the_tests_and_what_states_it(project):
@@ -205,7 +199,7 @@ def test_what_is_edited_while_its_job_runs_is_not_stored_as_current(project, edi
     held = project.hold("datasets/alphabet", LETTERS, "--until", "make_datasets")
     path = project.root / edited
     original = path.read_text()
-    path.write_text(f"{original}\nEDITED = True\n")
+    path.write_text(f"{original}\n{EFFECT}\n")
     held.release()
     assert f"{path.name} changed after this run began" in held.wait(succeeds=False)
     path.write_text(original)
@@ -222,7 +216,7 @@ def test_no_trial_of_a_model_edited_mid_job_is_stored_under_its_old_key(fresh):
         letters |= {"encoding": "one-hot", "trials": 4}
         letters["learner"]["kind"] = "siamese:build"
     held = fresh.hold(r"trials/.*\.h5", LETTERS, nth=2)
-    model.write_text(f"{original}\nEDITED = True\n")
+    model.write_text(f"{original}\n{EFFECT}\n")
     held.release()
     assert "siamese.py changed after this run began" in held.wait(succeeds=False)
     model.write_text(original)

@@ -15,7 +15,7 @@ _PASSED_ON = "Other options go to Snakemake, such as --cores 4, --profile slurm 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = _parser()
     options, others = parser.parse_known_args(arguments)
-    if others and options.command in ("init", "check"):
+    if others and options.command in ("init", "check", "prune"):
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     try:
         return _dispatch(options, others)
@@ -39,6 +39,11 @@ def _dispatch(options: argparse.Namespace, others: list[str]) -> int:
         from identity_effects.cli.check import check_study
 
         check_study(options.study)
+        return 0
+    if options.command == "prune":
+        from identity_effects.cli.prune import prune
+
+        prune(options)
         return 0
     from identity_effects.cli.run import reproduce, run_study
 
@@ -73,19 +78,30 @@ def _parser() -> argparse.ArgumentParser:
     run = command(
         "run",
         "Run a study's experiments.",
-        usage="%(prog)s STUDY [--output FOLDER] [OPTION ...]",
+        usage="%(prog)s STUDY [--output FOLDER] [--adopt] [OPTION ...]",
         epilog=_PASSED_ON,
     )
     run.add_argument("study", type=Path)
     reproduce = command(
         "reproduce",
         "Reproduce the papers, or only some targets, such as figure_7.",
-        usage="%(prog)s [--quick] [TARGET ...] [--output FOLDER] [OPTION ...]",
+        usage="%(prog)s [--quick] [TARGET ...] [--output FOLDER] [--adopt] [OPTION ...]",
         epilog=_PASSED_ON,
     )
     reproduce.add_argument("--quick", action="store_true", help="every stage at a small scale")
-    for own in (run, reproduce):
+    prune = command("prune", "List the stored work that the given studies do not need.")
+    prune.add_argument("studies", type=Path, nargs="*", metavar="STUDY")
+    prune.add_argument("--papers", action="store_true", help="keep what `reproduce` needs")
+    prune.add_argument("--quick", action="store_true", help="keep what `reproduce --quick` needs")
+    prune.add_argument("--delete", action="store_true", help="delete what is listed")
+    for own in (run, reproduce, prune):
         own.add_argument("--output", type=Path, metavar="FOLDER", help="default: results/")
+    for own in (run, reproduce):
+        own.add_argument(
+            "--adopt",
+            action="store_true",
+            help="after a change of code, keep stored work if a sample of it repeats",
+        )
         # Those of Snakemake's options that this command must know of, or add to.
         known = partial(own.add_argument, help=argparse.SUPPRESS)
         known("--cores", "-c", nargs="?", const="all")

@@ -1,10 +1,8 @@
 """`identity-effects run` and `reproduce`: the workflow, from any folder."""
 
 import json
-import signal
-import subprocess
-import sys
 from argparse import Namespace
+from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +10,7 @@ import yaml
 
 from identity_effects.cli.samples import try_images
 from identity_effects.config.loading import load_config
+from identity_effects.engine.bridge import run_snakemake
 from identity_effects.engine.fingerprints import digest
 from identity_effects.engine.jobs import Job
 from identity_effects.engine.receipts import is_current
@@ -37,6 +36,7 @@ def _run(file: Path, fixed: dict[str, Any], options: Namespace, others: list[str
     # Working in the output folder keeps its name, whatever it holds, out of Snakemake's patterns.
     directory = options.output or Path()
     values = _parse_settings(options.config) | fixed | ({"results": "."} if options.output else {})
+    values |= {"adopt": True} if options.adopt else {}
     files = [file, *options.configfile]
     config = load_config(files, values)
     for experiment in config.experiments.values():
@@ -46,11 +46,12 @@ def _run(file: Path, fixed: dict[str, Any], options: Namespace, others: list[str
 
     # Snakemake reads these, and only our own reader sees the user's files.
     layers = [*({"include": str(own.absolute())} for own in files), values]
-    command = [sys.executable, "-m", "snakemake", *others, *_execution_options(options)]
+    command = [*others, *_execution_options(options)]
     command += ["--snakefile", str(PROJECT / "workflow" / "Snakefile")]
     command += ["--directory", str(directory.resolve())]
     command += ["--configfile", *(_write_layer(layer, directory) for layer in layers if layer)]
-    status = _wait_for(command)
+    with chdir("."):  # Snakemake leaves for its --directory
+        status = run_snakemake(command)
     dry_run = any(own in ("--dry-run", "--dryrun") or own.startswith("-n") for own in others)
     if status == 0 and not dry_run:
         _report(jobs, directory / config.settings.results, bool(config.papers))
@@ -74,7 +75,9 @@ def _parse_settings(entries: list[str]) -> dict[str, Any]:
 
 def _write_layer(settings: dict[str, Any], directory: Path) -> str:
     path = directory / ".snakemake" / "identity-effects" / f"study_{digest(settings)}.json"
-    storage.write_text(path, json.dumps(settings, ensure_ascii=False))
+    text = json.dumps(settings, ensure_ascii=False)
+    if not path.is_file() or path.read_bytes() != text.encode():  # a live run's nodes may read it
+        storage.write_text(path, text)
     return str(path.resolve())
 
 
@@ -97,16 +100,6 @@ def _find_profile(name: str) -> str:
     if Path(name).exists():
         return str(Path(name).resolve())
     return str(ours) if ours.is_dir() else name
-
-
-def _wait_for(command: list[str]) -> int:
-    with subprocess.Popen(command) as snakemake:
-        # Ctrl-C reaches Snakemake too, which needs time to stop its jobs.
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        signal.signal(signal.SIGTERM, lambda *_: snakemake.terminate())
-        status = snakemake.wait()
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    return status
 
 
 def _report(jobs: list[Job], results: Path, papers: bool) -> None:

@@ -3,7 +3,7 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -40,8 +40,7 @@ class Agenda:
     def assignment_path(self, job: Job) -> Path:
         return assignments_folder(self._results) / f"{job.rule}_{digest([job.name, job.key])}.json"
 
-    def write_assignment(self, job: Job, earlier: Callable[[Job], Mapping[str, list[str]]]) -> None:
-        is_forced = self.is_forced(job)
+    def write_assignment(self, job: Job, earlier: Mapping[str, list[str]]) -> None:
         outdated = self._below({job.id}) if job.id in self._asked_for else []
         assignment = {
             "rule": job.rule,
@@ -58,9 +57,9 @@ class Agenda:
             "watched": {
                 str(file): planned_digest(file) for file in (*job.sources, *job.user_files)
             },
-            "forced": is_forced,
+            "forced": self.is_forced(job),
             "outdates": [receipt_name(own) for own in outdated],
-            "earlier": earlier(job) if self.is_due(job) and not is_forced else {},
+            "earlier": earlier,
         }
         _replace(self.assignment_path(job), json.dumps(assignment))
 

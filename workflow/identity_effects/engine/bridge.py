@@ -4,13 +4,16 @@ Snakemake's timestamps get no say. It is told to force each job that is due, and
 not, an input that looks newer is marked `ancient`.
 """
 
+import atexit
 import math
 import re
+import signal
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn, Protocol
 
 from snakemake.common.configfile import load_configfile
 from snakemake.io import ancient, is_flagged
@@ -18,10 +21,10 @@ from snakemake.utils import update_config
 
 from identity_effects.engine.agenda import Agenda, assignments_folder
 from identity_effects.engine.jobs import Job
+from identity_effects.engine.ownership import LAUNCHER, end_local_jobs
 from identity_effects.engine.recovery import take_over
 from identity_effects.errors import InputError, describe_os_error
 from identity_effects.files.layout import OUTPUTS
-from identity_effects.locations import PACKAGE
 
 # A cluster's nodes may be several times slower than the machine behind the cost estimates.
 _TIME_LIMIT_FACTOR = 4
@@ -29,16 +32,26 @@ _CHANGED = "the code or the settings changed after this run began. Run again to 
 Lookup = Callable[..., Any]
 
 
+class Earlier(Protocol):
+    """Knows of work that other code has stored."""
+
+    def to_adopt(self, job: Job) -> dict[str, list[str]]: ...
+    def notice(self, jobs: Iterable[Job]) -> str: ...
+
+
 class Bridge:
     """Its lookups are for the rule that is being defined, inside `stages`."""
 
-    def __init__(self, workflow: Any, jobs: Collection[Job], results: Path) -> None:
+    def __init__(
+        self, workflow: Any, jobs: Collection[Job], results: Path, earlier: Earlier
+    ) -> None:
         if workflow.modifier.path_modifier.replace_prefix("results") != "results":
             raise InputError("this module takes no prefix. Set `results` in its config.")
         self.cores: int = workflow.resource_settings.cores or 1
-        self._workflow, self._results = workflow, results
+        self._workflow, self._results, self._earlier = workflow, results, earlier
         self._jobs = {job.id: job for job in jobs}
         self._agenda = Agenda(jobs, results)
+        self._assigned: set[Job] = set()
         self._rule = ""
         self._named_sources: set[str] = set()
         self._stage_of: dict[str, str] = {}
@@ -133,7 +146,8 @@ class Bridge:
         methods = {method.name for method in self._workflow.deployment_settings.deployment_method}
         python = "python" if "CONDA" in methods else sys.executable
         assignment = self._agenda.assignment_path(job)
-        return [python, "-P", str(PACKAGE / "engine" / "launch.py"), str(assignment)]
+        self._assign(job)  # Snakemake may have reasons of its own to run a job
+        return [python, "-P", str(LAUNCHER), str(assignment)]
 
     def _admit(self, job: Job) -> None:
         """The job enters Snakemake's graph."""
@@ -141,11 +155,17 @@ class Bridge:
             if not self._agenda.assignment_path(job).exists():  # the node's plan is another
                 raise InputError(_CHANGED)
             return
-        files = self.files([job])
-        if self._agenda.is_due(job) and any(Path(file).exists() for file in files):
-            self._workflow.dag.forcefiles.update(files)
-        if self._will_run():
-            self._agenda.write_assignment(job, lambda job: {})
+        if self._agenda.is_due(job):
+            self._assign(job)
+            files = self.files([job])
+            if any(Path(file).exists() for file in files):
+                self._workflow.dag.forcefiles.update(files)
+
+    def _assign(self, job: Job) -> None:
+        if self._will_run() and job not in self._assigned:
+            self._assigned.add(job)
+            earlier = {} if self._agenda.is_forced(job) else self._earlier.to_adopt(job)
+            self._agenda.write_assignment(job, earlier)
 
     def _inputs(self, job: Job, rules: Collection[str]) -> list[str]:
         if not self._workflow.is_main_process:  # a node runs only the jobs that it was sent
@@ -167,7 +187,8 @@ class Bridge:
 
     def _will_run(self) -> bool:
         workflow = self._workflow
-        return bool(workflow.executor_plugin) and not workflow.dryrun and not self._is_reporting
+        is_executing = workflow.executor_plugin and not workflow.dryrun and not self._is_reporting
+        return bool(is_executing and workflow.is_main_process)
 
     def _hook_into_workflow(self) -> None:
         """Only when it builds its graph does Snakemake know what it was asked to do."""
@@ -219,6 +240,31 @@ class Bridge:
             )
         if outdated := sum(self._workflow.dag.reason(own).forced for own in due.values()):
             print(f"Jobs whose results are out of date, and so forced: {outdated}", file=sys.stderr)
+        if notice := self._earlier.notice(due):
+            # In a dry run it would be lost above the list of jobs.
+            say = partial(print, notice, file=sys.stderr)
+            if self._workflow.dryrun:
+                atexit.register(say)
+            else:
+                say()
+
+
+def run_snakemake(arguments: list[str]) -> int:
+    """In this process, so that jobs end with it. Snakemake alone lets them finish on SIGTERM."""
+    from snakemake.cli import main
+    from snakemake.scheduling.job_scheduler import JobScheduler
+
+    def stop(*_: Any) -> NoReturn:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        end_local_jobs()
+        raise KeyboardInterrupt  # upon which Snakemake cancels those that it has submitted
+
+    JobScheduler.exit_gracefully = stop
+    try:
+        main(arguments)
+    except SystemExit as end:
+        return int(end.code or 0)
+    return 0
 
 
 def config_layers(workflow: Any, config: Mapping[str, Any]) -> tuple[list[Path], Mapping[str, Any]]:

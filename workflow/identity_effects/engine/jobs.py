@@ -6,8 +6,24 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from identity_effects.engine.fingerprints import code_digest, digest, package_sources
+from identity_effects.engine.fingerprints import digest
+from identity_effects.engine.reach import Code, stage_code
 from identity_effects.files.layout import OUTPUTS
+
+
+@dataclass(frozen=True)
+class Work:
+    """Costly work. It is stored in a folder that ends in its `work_key`, and outlives its job."""
+
+    folder: str
+    pattern: str
+    """Of the files there that hold this job's part."""
+    seconds: float
+
+
+def work_key(settings: Any, code: Any) -> str:
+    """The part before the dash is the same for the same work by other code."""
+    return f"{digest(settings)}-{digest(code)[:8]}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +41,13 @@ class Job:
     """What the stage must know besides, such as where a user's file lies. Not part of the key."""
     modules: tuple[str, ...] = ()
     """Those that the stage loads by name."""
+    numbers_only: bool = False
+    """Whether `settings` has the value of every setting that the stage uses. See `stage_code`."""
     user_files: tuple[Path, ...] = ()
     """Their digests belong in `settings`; listed here, they are watched for edits."""
     side_outputs: tuple[str, ...] = ()
     """Results that Snakemake is not told of, because it would delete them before a rerun."""
+    work: tuple[Work, ...] = ()
     seconds: float = 5
     """A rough cost on one core."""
     megabytes: int = 2000
@@ -41,13 +60,17 @@ class Job:
     def id(self) -> tuple[str, str]:
         return self.rule, self.name
 
-    @cached_property
+    @property
     def sources(self) -> tuple[Path, ...]:
-        return package_sources(f"stages.{self.rule}", *self.modules)
+        return self._code.files
 
-    @cached_property
+    @property
     def code(self) -> str:
-        return code_digest(self.sources)
+        return self._code.digest
+
+    @property
+    def _code(self) -> Code:
+        return stage_code(self.rule, self.modules, self.numbers_only)
 
     @cached_property
     def key(self) -> str:

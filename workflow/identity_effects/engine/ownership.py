@@ -21,6 +21,7 @@ import psutil
 from identity_effects.errors import InputError
 from identity_effects.files import storage
 
+LAUNCHER = Path(__file__).resolve().with_name("launch.py")
 _RECORDS = ".owners"
 _WATCH_SECONDS = 0.5
 _CLOCK_TOLERANCE_SECONDS = 2
@@ -107,6 +108,20 @@ def stop_with_owner(folder: Path) -> None:
 
     if owners:
         threading.Thread(target=watch, daemon=True).start()
+
+
+def end_local_jobs() -> None:
+    """End the jobs that this process has started, and any that it still starts."""
+
+    def keep_ending() -> None:
+        while True:
+            for child in psutil.Process().children(recursive=True):
+                with suppress(psutil.Error):
+                    if str(LAUNCHER) in child.cmdline():
+                        child.kill()
+            time.sleep(_WATCH_SECONDS)
+
+    threading.Thread(target=keep_ending, daemon=True).start()
 
 
 def _register(folder: Path) -> tuple[Path, dict[Path, Owner]]:

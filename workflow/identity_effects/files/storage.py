@@ -96,8 +96,12 @@ def save(
     arrays: Mapping[str, np.ndarray],
     settings: Mapping[str, Any],
     code: str = "",
+    versions: Mapping[str, str] | None = None,
 ) -> None:
-    """Store arrays, with what made them. A slash in an array's name makes a group."""
+    """Store arrays, with what made them. A slash in an array's name makes a group.
+
+    `versions` are those of the libraries, if not all of the arrays were made just now.
+    """
     import h5py
 
     buffer = io.BytesIO()
@@ -106,7 +110,7 @@ def save(
         file.attrs["format_version"] = FORMAT_VERSION
         file.attrs["settings"] = json.dumps(settings, sort_keys=True)
         file.attrs["code"] = code
-        file.attrs["versions"] = json.dumps(library_versions())
+        file.attrs["versions"] = json.dumps(versions or library_versions())
         for name, array in arrays.items():
             if array.dtype.kind in "UO":
                 file.create_dataset(name, data=array.astype(object), dtype=h5py.string_dtype())

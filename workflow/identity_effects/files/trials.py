@@ -13,7 +13,11 @@ KIND = "trials"
 
 
 def save_outcomes(
-    path: Path, outcomes: Mapping[int, Outcome], settings: Mapping[str, Any], code: str
+    path: Path,
+    outcomes: Mapping[int, Outcome],
+    settings: Mapping[str, Any],
+    code: str,
+    versions: Mapping[str, str] | None = None,
 ) -> None:
     trials = sorted(outcomes)
     rows = [outcomes[trial] for trial in trials]
@@ -36,7 +40,7 @@ def save_outcomes(
             "checkpoints": rows[0].checkpoints,
             f"accuracy_by_checkpoint/{split}": np.stack(curves),
         }
-    storage.save(path, KIND, arrays, settings, code)
+    storage.save(path, KIND, arrays, settings, code, versions)
 
 
 def load_outcomes(path: Path) -> dict[int, Outcome]:

@@ -1,6 +1,5 @@
 """The jobs from images to softmax encodings."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,13 +8,9 @@ from typing import Any
 from identity_effects.cnn.recipe import Recipe
 from identity_effects.config.cells import Cell
 from identity_effects.config.model import Settings
-from identity_effects.engine.fingerprints import (
-    code_digest,
-    digest,
-    package_sources,
-    planned_digest,
-)
-from identity_effects.engine.jobs import Job
+from identity_effects.engine.fingerprints import planned_digest
+from identity_effects.engine.jobs import Job, Work, work_key
+from identity_effects.engine.reach import stage_code
 from identity_effects.files.images.sets import source_files
 from identity_effects.planning import cost
 
@@ -42,7 +37,9 @@ class ImageJobs:
         self.snapshots: dict[tuple[Encoder, int], Job] = {}
         self._softmaxes: dict[tuple[Encoder, int], Job] = {}
         latest: dict[Encoder, Job] = {}
-        for encoder, epoch in sorted(set(wanted), key=lambda pair: pair[1]):
+        in_order = sorted(set(wanted), key=lambda pair: pair[1])
+        self._last_epochs = dict(in_order)
+        for encoder, epoch in in_order:
             job = self._snapshot(encoder, epoch, latest.get(encoder))
             latest[encoder] = self.snapshots[encoder, epoch] = job
 
@@ -56,6 +53,7 @@ class ImageJobs:
                 needs=(snapshot, *self._image_jobs(encoder)),
                 inputs={"snapshot": snapshot.outputs[0], "mnist": self.mnist.name},
                 unkeyed=snapshot.unkeyed,
+                numbers_only=True,
                 user_files=snapshot.user_files,
                 seconds=cost.cnn_epoch(self._settings.cnn) / 2,
             )
@@ -73,16 +71,22 @@ class ImageJobs:
             "seed": self._settings.seed,
         }
         # Each run has its own folder, so that trying a setting does not cost the run before it.
-        run_key = digest([run, code_digest(package_sources("stages.train_cnn"))])
-        title = re.sub(r"[^A-Za-z0-9]+", "-", encoder.images.stem) if encoder.images else "mnist"
+        key = work_key(run, stage_code("train_cnn", (), True).digest)
+        folder, name = f"{'images' if encoder.images else 'mnist'}_{key}", f"epoch_{epoch:03d}"
         epochs = epoch - (earlier.settings["epoch"] if earlier else 0)
+        seconds = epochs * cost.cnn_epoch(self._settings.cnn)
         return Job(
             "train_cnn",
-            f"{title[:40]}_{run_key}/epoch_{epoch:03d}",
+            f"{folder}/{name}",
             run | {"epoch": epoch},
             needs=(*self._image_jobs(encoder), *filter(None, [earlier])),
-            inputs={"mnist": self.mnist.name},
-            unkeyed={"images": encoder.images and str(encoder.images)},
+            inputs={"mnist": self.mnist.name} | ({"start": earlier.outputs[0]} if earlier else {}),
+            unkeyed={
+                "images": encoder.images and str(encoder.images),
+                "last_epoch": self._last_epochs[encoder],
+            },
+            numbers_only=True,
             user_files=files,
-            seconds=epochs * cost.cnn_epoch(self._settings.cnn),
+            work=(Work(f"cnn/{folder}", f"{name}.h5", seconds),),
+            seconds=seconds,
         )

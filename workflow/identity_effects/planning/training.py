@@ -11,8 +11,9 @@ from functools import cached_property
 from typing import Any
 
 from identity_effects.config.cells import Cell, Experiment
-from identity_effects.engine.fingerprints import code_digest, digest, package_sources
-from identity_effects.engine.jobs import Job, distinct
+from identity_effects.engine.fingerprints import digest
+from identity_effects.engine.jobs import Job, Work, distinct, work_key
+from identity_effects.engine.reach import stage_code
 from identity_effects.foundation import registry
 from identity_effects.foundation.cell_names import describe
 from identity_effects.planning import cost
@@ -46,8 +47,12 @@ class Source:
 
     @cached_property
     def key(self) -> str:
-        code = code_digest(package_sources("stages.make_datasets", *self.modules))
-        return digest([self.settings, code])
+        return digest([self.settings, stage_code("make_datasets", self.modules, True).digest])
+
+    @property
+    def settings_alone(self) -> dict[str, Any]:
+        """Without the key of the softmax, which depends on code."""
+        return self.settings | {"from": self.softmax and self.softmax.needs[0].settings}
 
 
 @dataclass
@@ -65,8 +70,9 @@ class Training:
 
     @cached_property
     def key(self) -> str:
-        modules = ("stages.train_cells", learner_module(self.cell.learner))
-        return digest([self.settings, code_digest(package_sources(*modules))])
+        code = stage_code("train_cells", (learner_module(self.cell.learner),), True)
+        settings = self.settings | {"data": self.source.settings_alone}
+        return work_key(settings, [self.source.key, code.digest])
 
 
 def plan_training(
@@ -135,6 +141,7 @@ def _dataset_job(source: Source, span: range) -> Job:
             "encoding": encoding and encoding.model_dump(mode="json"),
         },
         modules=source.modules,
+        numbers_only=True,
         user_files=paths_in(encoding),
         seconds=2,
     )
@@ -198,7 +205,13 @@ def _training_job(batch: list[tuple[Training, range]]) -> Job:
             ]
         },
         modules=(learner_module(first.cell.learner),),
+        numbers_only=True,
         user_files=model_sources(first.cell.learner),
         side_outputs=tuple(files),
+        work=tuple(
+            Work(f"trials/{training.key}", f"{span.start}-*.h5", _seconds(training, span))
+            for training, _ in batch
+        ),
+        megabytes=max(cost.megabytes(training.cell) for training, _ in batch),
         seconds=cost.START_UP_SECONDS + sum(_seconds(*work) for work in batch),
     )

@@ -14,6 +14,7 @@ def run(job: Assignment) -> None:
     description_path, *table_paths = job.outputs
     description["format_version"] = storage.FORMAT_VERSION
     description["code"] = job.code
+    description["adopted"] = job.adoptions()
     storage.write_text(description_path, json.dumps(description, indent=1, ensure_ascii=False))
     for path in table_paths:
         write_csv(path, tables[path.stem])

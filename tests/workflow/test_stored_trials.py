@@ -1,0 +1,117 @@
+"""Which stored trials a job takes, with a stand-in for training."""
+
+import math
+import os
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from identity_effects import api
+from identity_effects.engine.assignment import Assignment
+from identity_effects.files import storage
+from identity_effects.files.datasets import save_datasets
+from identity_effects.files.trials import save_outcomes
+from identity_effects.stages.reuse.trials import StoredTrials
+from identity_effects.training.outcome import Outcome
+
+TRIALS = range(40)
+DATASETS = api.make_task("alphabet", trials=40).datasets
+
+
+def outcome(trial):
+    losses = np.full(3, trial, np.float32)
+    return Outcome({"YY": trial / 64}, {"test": 0.5}, {"test": math.nan}, losses, losses)
+
+
+def store(results, key, trials=TRIALS, outcome=outcome, versions=None):
+    path = results / f"trials/{key}/0-{trials.stop - 1}.h5"
+    save_outcomes(path, {t: outcome(t) for t in trials}, {"key": key, "data": "old"}, "", versions)
+    return path
+
+
+def stored(results, **fields):
+    values = dict.fromkeys(Assignment.__dataclass_fields__) | {"results": results, "adopted": []}
+    job = Assignment(**values | {"earlier": {"trials/new": ["trials/old"]}} | fields)
+    return StoredTrials(job, results / "trials/new/0-39.h5", TRIALS, "cell")
+
+
+def adopted(results, outcome=outcome):
+    """The trials after adoption, and those that it trained."""
+    trials, trained = stored(results), []
+
+    def train(numbers):
+        trained.extend(numbers)
+        trials.add({trial: outcome(trial) for trial in numbers})
+
+    trials.adopt(train, DATASETS, "new")
+    return trials, trained
+
+
+def test_another_cells_file_is_not_taken(tmp_path, capsys):
+    shutil.copytree(store(tmp_path, "other").parent, tmp_path / "trials/new")
+    trials = stored(tmp_path)
+    assert trials.missing == list(TRIALS) and not trials.is_saved
+    assert "holds another cell's trials" in capsys.readouterr().err
+
+
+def test_trials_keep_the_versions_that_made_them(tmp_path):
+    store(tmp_path, "new", range(30), versions={"tensorflow": "1.0"})
+    trials = stored(tmp_path)
+    assert trials.versions == {"tensorflow": "1.0"}
+    trials.add({30: outcome(30)})
+    assert trials.versions["tensorflow"] == f"1.0 and {storage.library_versions()['tensorflow']}"
+
+
+def test_a_forced_job_takes_only_what_its_own_run_has_stored(tmp_path):
+    os.utime(store(tmp_path, "new"), (100, 100))
+    os.utime(store(tmp_path, "new", range(7)), (300, 300))
+    assert stored(tmp_path, forced=True, planned=200).missing == list(range(7, 40))
+
+
+def test_a_sample_that_repeats_adopts_the_rest_and_says_so(tmp_path):
+    store(tmp_path, "old")
+    trials, trained = adopted(tmp_path)
+    assert len(trained) == 2 and not trials.missing
+    rest = sorted(set(TRIALS) - set(trained))
+    assert trials.adopted == [
+        {"work": "trials/new", "from": "trials/old", "trials": rest, "repeated": sorted(trained)}
+    ]
+
+
+def test_the_last_bit_of_one_loss_prevents_adoption(tmp_path):
+    def nudged(trial):
+        losses = outcome(trial).test_loss.copy()
+        losses[1] = np.nextafter(losses[1], np.float32(99))
+        return replace(outcome(trial), test_loss=losses)
+
+    store(tmp_path, "old")
+    trials, _ = adopted(tmp_path, nudged)
+    assert len(trials.missing) == 38 and not trials.adopted
+
+
+@pytest.mark.parametrize(("changed", "missing"), [(None, 0), (17, 40)])
+def test_every_data_set_must_be_the_same(tmp_path, changed, missing):
+    earlier = {
+        trial: replace(own, codebook=own.codebook * 2) if trial == changed else own
+        for trial, own in DATASETS.items()
+    }
+    save_datasets(tmp_path / "datasets/alphabet_old_0-39.h5", earlier.items(), {}, "")
+    store(tmp_path, "old")
+    assert len(adopted(tmp_path)[0].missing) == missing
+
+
+def test_the_sample_avoids_diverged_trials(tmp_path):
+    def mostly_diverged(trial):
+        return outcome(trial) if trial in (5, 6) else replace(outcome(0), ratings={"YY": math.nan})
+
+    store(tmp_path, "old", outcome=mostly_diverged)
+    assert sorted(adopted(tmp_path, mostly_diverged)[1]) == [5, 6]
+
+
+def test_a_measure_that_earlier_code_did_not_take_is_missing_from_every_trial(tmp_path):
+    store(tmp_path, "old")
+    trials, _ = adopted(tmp_path, lambda trial: replace(outcome(trial), measures={"added": 1.0}))
+    assert [math.isnan(own.measures["added"]) for own in trials.outcomes.values()] == [True] * 40
+    assert trials.adopted[0]["lacking"] == ["added"]

@@ -1,0 +1,111 @@
+"""`identity-effects prune`: the stored work that no given study needs."""
+
+import re
+from argparse import Namespace
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from identity_effects.config.loading import load_config
+from identity_effects.engine import ownership
+from identity_effects.engine.jobs import Job
+from identity_effects.engine.receipts import RECEIPTS
+from identity_effects.errors import InputError
+from identity_effects.files import storage
+from identity_effects.locations import PROJECT
+from identity_effects.planning.earlier_work import EarlierWork
+from identity_effects.planning.plan import make_plan
+
+_KEY, _RANGE = "[0-9a-f]{16}(?:-[0-9a-f]{8})?", r"\d+-\d+"
+# All that may be deleted. `unit` is what stays or goes as a whole, and `name` is its job's.
+_KNOWN = {
+    "train_cells": [
+        rf"(?P<unit>trials/{_KEY})/{_RANGE}\.h5",
+        rf"(?P<unit>trials/batches/(?P<name>[\w-]+_{_KEY})\.txt)",
+    ],
+    "make_datasets": [rf"(?P<unit>datasets/(?P<name>[\w-]+_{_KEY}_{_RANGE})\.h5)"],
+    "train_cnn": [
+        rf"(?=(?P<unit>cnn/[\w-]+_{_KEY})/)cnn/(?P<name>[^/]+/epoch_\d+)\.h5",
+        rf"(?P<unit>cnn/[\w-]+_{_KEY})/\.kept/(?:epoch|towards)_\d+\.h5",
+    ],
+    "encode_images": [
+        rf"(?=(?P<unit>cnn/[\w-]+_{_KEY})/)cnn/(?P<name>[^/]+/epoch_\d+)_softmax_(?:train|test)\.h5"
+    ],
+}
+
+
+def prune(options: Namespace) -> None:
+    for results, jobs in _jobs_by_folder(options).items():
+        if not results.is_dir():
+            raise InputError(f"{results} does not exist. Name the results folder with --output.")
+        ownership.refuse_if_owned(results)
+        if options.delete:
+            ownership.acquire(results)
+        _prune(results, jobs, options.delete)
+
+
+def _jobs_by_folder(options: Namespace) -> dict[Path, list[Job]]:
+    layers = [(study, {"papers": False}) for study in options.studies]
+    for name, is_wanted in (("config.yaml", options.papers), ("quick.yaml", options.quick)):
+        layers += [(PROJECT / "config" / name, {})] * is_wanted
+    if not layers:
+        raise InputError("name every study whose work is to stay, or --papers or --quick.")
+    jobs = defaultdict(list)
+    for file, values in layers:
+        config = load_config([file], values)
+        folder = options.output or config.settings.results
+        jobs[folder.resolve()] += make_plan(config).jobs.values()
+    return jobs
+
+
+def _prune(results: Path, jobs: Collection[Job], delete: bool) -> None:
+    earlier, work = EarlierWork(jobs, results), [own for job in jobs for own in job.work]
+    needed = {own.folder for own in work} | {name for job in jobs for name in job.outputs}
+    adoptable = {f for own in work if not earlier.is_stored(own) for f in earlier.folders(own)}
+    units = defaultdict(list)
+    for unit, path in _known_files(results):
+        if unit not in needed | adoptable:
+            units[unit].append(path)
+    sizes = {unit: sum(path.stat().st_size for path in set(own)) for unit, own in units.items()}
+    for unit in sorted(units):
+        print(f"{sizes[unit] / 1e6:9.2f} MB  {unit}")
+        for path in units[unit] if delete else ():
+            _remove(path, results)
+    if adoptable:
+        print(f"Folders of work by earlier code that stay until it is redone: {len(adoptable)}")
+    total = f"{sum(sizes.values()) / 1e6:.2f} MB in {results}"
+    if not units:
+        print(f"There is nothing to prune in {results}.")
+    elif delete:
+        print(f"Deleted {total}.")
+    else:
+        print(f"{total} is not needed by what you named. Add --delete to delete it.")
+
+
+def _known_files(results: Path) -> Iterator[tuple[str, Path]]:
+    """With their jobs' receipts and logs. Links are someone's own arrangement, and are left."""
+    for path in (
+        own for top in ("trials", "datasets", "cnn") for own in (results / top).rglob("*")
+    ):
+        name = path.relative_to(results).as_posix()
+        for rule, patterns in _KNOWN.items():
+            match = next(filter(None, (re.fullmatch(own, name) for own in patterns)), None)
+            if match and path.is_file() and path.resolve() == path and _is_ours(path):
+                job = match.groupdict().get("name")
+                records = [f"{RECEIPTS}/{rule}/{job}.json", f"logs/{rule}/{job}.log"] if job else []
+                for own in filter(Path.is_file, [path, *map(results.joinpath, records)]):
+                    yield match["unit"], own
+
+
+def _is_ours(path: Path) -> bool:
+    start = storage.SEAL_PREFIX if path.suffix == ".h5" else b"trials/"
+    with path.open("rb") as file:
+        return file.read(len(start)) == start
+
+
+def _remove(path: Path, results: Path) -> None:
+    path.unlink(missing_ok=True)
+    with suppress(OSError):  # not empty
+        for folder in path.relative_to(results).parents[:-2]:
+            (results / folder).rmdir()

@@ -1,0 +1,1 @@
+"""Finds what training has stored, and adopts what other code has. No fingerprint covers this."""
