@@ -22,7 +22,8 @@ def run(job: Assignment) -> None:
         train = _trainer(job, states.run, device)
         states.adopt(train, job.unkeyed["last_epoch"])
         state, done = states.latest(epoch)
-        for stop in [epoch - 1, epoch] if epoch - done > _SHORT_STRETCH else [epoch]:
+        is_long = epoch - done > _SHORT_STRETCH or state == states.checkpoint(epoch)
+        for stop in [epoch - 1, epoch] if is_long else [epoch]:
             if done < stop:
                 train(state, stop, states.checkpoint(epoch), states.kept(stop))
                 state, done = states.kept(stop), stop
