@@ -51,7 +51,7 @@ def _jobs_by_folder(options: Namespace) -> dict[Path, list[Job]]:
         layers += [(PROJECT / "config" / name, {})] * is_wanted
     if not layers:
         raise InputError("name every study whose work is to stay, or --papers or --quick.")
-    jobs = defaultdict(list)
+    jobs: dict[Path, list[Job]] = defaultdict(list)
     for file, values in layers:
         config = load_config([file], values)
         folder = options.output or config.settings.results

@@ -111,10 +111,15 @@ class Bridge:
         names = [re.escape(name) for own, name in self._jobs if own == stage]
         workflow.register_wildcard_constraints(name="|".join(names) or "(?!)")(rule)
 
-        # A need that the rule does not name is waited for all the same.
         unnamed = OUTPUTS.keys() - self._named_sources
-        others = self._lookup(lambda job: self._admit(job) or self._inputs(job, unnamed))
-        workflow.input(others, **(rule.input.kwpaths if rule.input else {}))(rule)
+
+        def other_inputs(job: Job) -> list[str]:
+            """A need that the rule does not name is waited for all the same."""
+            self._admit(job)
+            return self._inputs(job, unnamed)
+
+        named = rule.input.kwpaths if rule.input else {}
+        workflow.input(self._lookup(other_inputs), **named)(rule)
 
         minutes = self._lookup(lambda job: 5 + math.ceil(_TIME_LIMIT_FACTOR * job.seconds / 60))
         megabytes, launch = self.about("megabytes"), self._lookup(self._command)
@@ -150,7 +155,7 @@ class Bridge:
         return [python, "-P", str(LAUNCHER), str(assignment)]
 
     def _admit(self, job: Job) -> None:
-        """The job enters Snakemake's graph."""
+        """Called as the job enters Snakemake's graph."""
         if not self._workflow.is_main_process:
             if not self._agenda.assignment_path(job).exists():  # the node's plan is another
                 raise InputError(_CHANGED)
@@ -169,10 +174,8 @@ class Bridge:
 
     def _inputs(self, job: Job, rules: Collection[str]) -> list[str]:
         if not self._workflow.is_main_process:  # a node runs only the jobs that it was sent
-            sent = {
-                (self._stage_of.get(target.rulename), target.wildcards_dict.get("name"))
-                for target in self._workflow.dag_settings.target_jobs
-            }
+            targets = self._workflow.dag_settings.target_jobs
+            sent = {self._id(own.rulename, own.wildcards_dict) for own in targets}
             return self.files(own for own in job.needs if own.rule in rules and own.id in sent)
         files = self.files(own for own in self._agenda.needs(job) if own.rule in rules)
         if not files or self._agenda.is_due(job) or not self._looks_outdated(job, files):
@@ -180,6 +183,9 @@ class Bridge:
         # Snakemake looks no further down from a job that it reruns for reasons of its own, and
         # then does not cross an `ancient` input. It would miss a job that is due beyond one.
         return [] if self._agenda.is_above_due(job) else list(map(ancient, files))
+
+    def _id(self, rule: str, wildcards: Mapping[str, str]) -> tuple[str, str]:
+        return self._stage_of.get(rule, ""), wildcards.get("name", "")
 
     def _looks_outdated(self, job: Job, inputs: list[str]) -> bool:
         made = min(Path(file).stat().st_mtime for file in self.files([job]))
@@ -221,17 +227,11 @@ class Bridge:
         self._agenda = Agenda(jobs, self._results, () if self._is_reporting else forced)
 
     def _after_graph(self) -> None:
-        due = {
-            job: own
-            for own in self._workflow.dag.jobs
-            if (
-                job := self._jobs.get(
-                    (self._stage_of.get(own.rule.name), own.wildcards.get("name"))
-                )
-            )
-            and self._agenda.is_due(job)
-            and not self._agenda.is_forced(job)
-        }
+        due = {}
+        for own in self._workflow.dag.jobs:
+            job = self._jobs.get(self._id(own.rule.name, own.wildcards))
+            if job and self._agenda.is_due(job) and not self._agenda.is_forced(job):
+                due[job] = own
         shown = [file for own in due.values() for file in own.output if is_flagged(file, "report")]
         if self._is_reporting and shown:
             raise InputError(

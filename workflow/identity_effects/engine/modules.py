@@ -50,8 +50,9 @@ class Module:
 
     @cached_property
     def mentioned(self) -> set[str]:
-        """The names that it reads anywhere. `ast.walk` would take a third of the planning."""
-        names, waiting = set(), [*self.tree.body]
+        """The names that it reads anywhere. `ast.walk` is too slow for every module."""
+        names: set[str] = set()
+        waiting: list = [*self.tree.body]
         for node in waiting:
             if type(node) is ast.Name and type(node.ctx) is ast.Load:
                 names.add(node.id)

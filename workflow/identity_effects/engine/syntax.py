@@ -255,7 +255,7 @@ class _Reader:
         if not isinstance(node, ast.Lambda) and node is not self._root:
             self._bind(node.name)
         self._scopes.append(_Scope(is_function=True))
-        groups = [inputs.posonlyargs, inputs.args, [inputs.vararg], inputs.kwonlyargs]
+        groups: list[list] = [inputs.posonlyargs, inputs.args, [inputs.vararg], inputs.kwonlyargs]
         for group in (*groups, [inputs.kwarg]):
             self._tokens.append("/")
             for parameter in filter(None, group):

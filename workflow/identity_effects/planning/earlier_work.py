@@ -74,7 +74,7 @@ class EarlierWork:
     @cached_property
     def _released(self) -> dict[str, list[str]]:
         """By planned folder, those of release 0.1 whose recorded settings agree with it."""
-        found = defaultdict(list)
+        found: dict[str, list[str]] = defaultdict(list)
         folders = {own for own in self._stored if _RELEASED_FOLDER.fullmatch(Path(own).name)}
         if folders:
             theirs = [own for own in self._recorded(folders) if own[0] in folders]
