@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import ml_dtypes
 import numpy as np
@@ -66,6 +67,15 @@ def test_faults_name_their_cause(tmp_path, symbols, options, message):
         encode(save_model(tmp_path), symbols, **options)
 
 
+def test_a_byte_level_tokenizer_takes_a_word_as_it_stands_after_a_space(tmp_path):
+    model = {"type": "BPE", "vocab": {"Ġ": 0, "a": 1, "Ġa": 2}, "merges": ["Ġ a"]}
+    byte_level = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True}
+    parts = {"version": "1.0", "model": model, "pre_tokenizer": byte_level}
+    (save_model(tmp_path) / "tokenizer.json").write_text(json.dumps(parts))
+    np.testing.assert_array_equal(encode(tmp_path, ["a"]), MATRIX[[2]])
+    np.testing.assert_array_equal(encode(tmp_path, ["a"], leading_space=False), MATRIX[[1]])
+
+
 def test_a_folder_is_found_beside_the_study_and_keyed_by_content(tmp_path):
     def key(place, matrix):
         save_model(tmp_path / place / "tiny", matrix)
@@ -121,7 +131,6 @@ def test_a_real_model_gives_the_rows_that_its_vocabulary_file_names():
         for name in ("vocab.txt", "model.safetensors")
     )
     matrix = load_file(weights)["embeddings.word_embeddings.weight"].astype(float)
-    with open(words, encoding="utf-8") as handle:  # noqa: PTH123
-        row = dict(zip(handle.read().split("\n"), matrix, strict=False))
+    row = dict(zip(Path(words).read_text("utf-8").split("\n"), matrix, strict=False))
     pieces = (row["snow"] + row["##board"] + row["##er"]) / 3
     np.testing.assert_allclose(vectors, [row["cat"], row["paris"], pieces], atol=1e-12)

@@ -37,7 +37,7 @@ def test_rows_keep_their_line_numbers(tmp_path, mark):
     ]
 
 
-def test_a_workbook_is_read_from_its_one_filled_sheet_or_the_named_one(tmp_path):
+def test_a_workbook_is_read_from_its_one_table_or_the_named_one(tmp_path):
     path, book = tmp_path / "list.data", openpyxl.Workbook()
     sheet = book.create_sheet("words")
     sheet["B3"], sheet["C3"], sheet["A5"] = " NA ", 1, 0.1
@@ -45,7 +45,10 @@ def test_a_workbook_is_read_from_its_one_filled_sheet_or_the_named_one(tmp_path)
     assert read_rows(path) == [(3, ["", "NA", "1"]), (5, ["0.1"])]
     book["Sheet"]["A1"] = "notes"
     book.save(path)
+    assert read_rows(path)[0].line == 3
     assert read_rows(path, "Sheet") == [(1, ["notes"])]
+    book["Sheet"]["B1"] = "more"
+    book.save(path)
     with pytest.raises(InputError, match="Set sheet to one of 'Sheet', 'words'"):
         read_rows(path)
 

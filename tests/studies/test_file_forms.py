@@ -30,6 +30,8 @@ FORMS = {
     "glove.txt": GLOVE.encode(),
     "word2vec.txt": f"26 26\n{GLOVE}".encode(),
     "arrays.npz": lambda path: np.savez(path, vectors=np.eye(26), symbols=LETTERS),
+    "truth_values.xlsx": FRAME.astype(bool).to_excel,
+    "table.parquet": FRAME.add_prefix("x").to_parquet,
     "ours.h5": lambda path: storage.save(
         path, "encodings", {"vectors": np.eye(26), "symbols": np.array(LETTERS)}, {}
     ),

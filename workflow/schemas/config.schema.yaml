@@ -765,7 +765,7 @@ $defs:
               - type: string
               - type: 'null'
         sheet:
-          description: A workbook's sheet, if several are filled.
+          description: A workbook's sheet, if several hold tables.
           default: null
           anyOf:
           - anyOf:
@@ -1107,7 +1107,7 @@ $defs:
               - type: string
               - type: 'null'
         sheet:
-          description: A workbook's sheet, if several are filled.
+          description: A workbook's sheet, if several hold tables.
           default: null
           anyOf:
           - anyOf:

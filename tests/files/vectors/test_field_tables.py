@@ -171,3 +171,15 @@ def test_an_odd_row_stops_the_run_only_if_it_may_be_wanted(read, tmp_path, odd, 
     for wanted in (None, ["w1", odd.split()[0]]):
         with pytest.raises(InputError, match=f"line {before + 2}: the other rows have 3"):
             read(text, wanted)
+
+
+def test_a_row_without_a_symbol_may_belong_to_the_one_above(read):
+    text = "word,a,b\ncat,0.5,1\n,1.5,2\ndog,2.5,0\n"
+    assert "line 3 (no symbol)" in read(text, ["dog"])[1]
+    with pytest.raises(InputError, match="line 3: the row has no symbol"):
+        read(text, ["cat"])
+
+
+def test_a_column_can_be_named_from_numpys_header(read):
+    text = "# f1 f2 kind\n5 3 10\n4 7 11\n"
+    assert read(text, symbol_column="kind")[0] == {"10": [5, 3], "11": [4, 7]}

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from identity_effects.encodings.file import Settings, encoder, label
+from identity_effects.encodings.file import Settings, describe, encoder, label, vocabulary
 from identity_effects.errors import InputError
 from identity_effects.files.vectors.formats import MAX_BYTES
 
@@ -79,3 +79,12 @@ def test_a_missing_or_huge_file_is_refused_with_the_settings(tmp_path):
     with pytest.raises(ValueError, match="more than 8 GB"):
         Settings(file=path)
     path.unlink()
+
+
+def test_the_methods_name_the_file_and_what_was_chosen(tmp_path):
+    (tmp_path / "v.csv").write_text("b,0.5,9\na,1.5,9\nb,2.5,9\n")
+    settings = Settings(file=tmp_path / "v.csv", header=False, ignore_columns="3", centre=True)
+    assert describe(settings.model_dump() | {"file": {"name": "v.csv"}}) == (
+        "the vectors of v.csv (header: False, ignore columns: 3, centred)"
+    )
+    assert vocabulary(settings) == ["b", "a"]

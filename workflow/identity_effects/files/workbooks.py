@@ -3,8 +3,9 @@
 import warnings
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,13 @@ from identity_effects.errors import InputError
 MAX_UNPACKED_BYTES = 200 * 10**6
 OLD_EXCEL_MARK = b"\xd0\xcf\x11\xe0"
 """How an .xls file begins, and a workbook with a password."""
+_INSPECTED_ROWS = 200
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, SyntaxError, TypeError, ValueError)
 
 
-def sheet_rows(path: Path, sheet: str | None = None) -> Iterator[tuple[int, list[str]]]:
+def sheet_rows(
+    path: Path, sheet: str | None = None, on_other_sheet: Callable[[str], None] = lambda name: None
+) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not empty, with its number. A formula gives the value saved with it."""
     import openpyxl
 
@@ -32,7 +36,11 @@ def sheet_rows(path: Path, sheet: str | None = None) -> Iterator[tuple[int, list
             with warnings.catch_warnings(action="ignore"):  # about styles that it does not know
                 book = openpyxl.load_workbook(handle, read_only=True, data_only=True)
             with closing(book):
-                yield from _rows(_choose(path, book, sheet))
+                filled = {own.title: own for own in book.worksheets if next(_rows(own), None)}
+                chosen = filled.pop(_choose(path, filled, sheet))
+                for name in filled:
+                    on_other_sheet(name)
+                yield from _rows(chosen)
     except InputError:
         raise
     except (*_DAMAGE, OSError):
@@ -42,17 +50,21 @@ def sheet_rows(path: Path, sheet: str | None = None) -> Iterator[tuple[int, list
         ) from None
 
 
-def _choose(path: Path, book: Any, name: str | None) -> Any:
-    filled = {own.title: own for own in book.worksheets if next(_rows(own), None)}
-    if name in filled:
-        return filled[name]
+def _choose(path: Path, filled: dict[str, Any], name: str | None) -> str:
+    if name is not None and name in filled:
+        return name
     if not filled:
         raise InputError(f"{path}: every sheet is empty. Name another file.")
-    shown = [own for own in filled.values() if own.sheet_state == "visible"]
+    shown = [title for title, own in filled.items() if own.sheet_state == "visible"]
+    shown = [title for title in shown if _has_columns(filled[title])] or shown  # the rest are notes
     if name is None and len(shown) == 1:
         return shown[0]
-    problem = "several sheets are filled" if name is None else f"no sheet {name!r} is filled"
+    problem = "several sheets hold tables" if name is None else f"no sheet {name!r} is filled"
     raise InputError(f"{path}: {problem}. Set sheet to one of {', '.join(map(repr, filled))}.")
+
+
+def _has_columns(sheet: Any) -> bool:
+    return any(sum(map(bool, cells)) > 1 for _, cells in islice(_rows(sheet), _INSPECTED_ROWS))
 
 
 def _rows(sheet: Any) -> Iterator[tuple[int, list[str]]]:

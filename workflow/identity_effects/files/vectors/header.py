@@ -36,7 +36,7 @@ def find_header(
     filled = [i for i, cell in enumerate(rows[max(rows)]) if cell]
     corner = next((i for i in filled if not is_numeric[i]), filled[0])
     is_header = False if full else _is_header(first, is_numeric, corner)
-    if chosen and (options.header or not is_header):
+    if chosen and not is_header:
         return chosen, headers[chosen]
     if options.header or is_header:
         return top, first
@@ -106,7 +106,8 @@ def _as_names(fields: list[str], is_numeric: list[bool], options: FileOptions) -
     if len(names) != width:
         return []
     over = list(compress(names, is_numeric))
-    is_named = _are_names(over) or cells.counts_up(over) or not names[0]
+    is_named = _are_names(over) or cells.counts_up(over)
+    is_named |= not names[0] and any(map(cells.is_name, over))
     return names if (options.header or is_named) and 2 * sum(map(bool, over)) >= len(over) else []
 
 

@@ -1,6 +1,6 @@
 """Working out from a file's first lines how its table is delimited and where it starts.
 
-A line that has the table's shape is its header or a row, never a title.
+A line that has the table's shape, and anything but names over its numbers, is a row.
 """
 
 import re
@@ -70,15 +70,11 @@ def detect(path: Path, sample: list[Line], options: FileOptions, delimiter: str 
     first_line = next(
         (n for n, fields in below.items() if header_line or resembles_row(fields, is_numeric)), 0
     )
+    header = table.get(header_line or 0)
+    whole = [n for n in valued if n >= first_line and n in below and len(table[n]) == width]
     rows = {
-        n: fields
-        for n, fields in below.items()
-        if n >= first_line
-        and n in valued
-        and len(fields) == width
-        and not is_comment(fields, is_numeric)
+        n: table[n] for n in whole if table[n] != header and not is_comment(table[n], is_numeric)
     }
-    rows = {n: fields for n, fields in rows.items() if fields != table.get(header_line or 0)}
     if not rows:
         raise _no_table(path, sample)
     return Layout(

@@ -19,6 +19,7 @@ from identity_effects.files.vectors.formats import check_bytes, format_of
 MAX_SEALED_BYTES = 2 * 10**9
 """The workflow's own files are read whole, for their checksum."""
 _BLOCK_BYTES = 2**24
+_NEAR_ROWS = 8
 
 
 @dataclass(frozen=True)
@@ -119,8 +120,9 @@ _OPENERS: dict[str, Callable[[Path], AbstractContextManager[Arrays]]] = {
 def _sliced(source: Any, shape: tuple[int, ...], dtype: np.dtype) -> Array:
     def blocks(rows: Sequence[int]) -> Iterator[np.ndarray]:
         for _, own in _by_block(rows, shape, dtype):
-            if len(own):
-                yield np.asarray(source[int(own[0]) : int(own[-1]) + 1])[own - own[0]]
+            for near in np.split(own, np.flatnonzero(np.diff(own) > _NEAR_ROWS) + 1):
+                if len(near):
+                    yield np.asarray(source[int(near[0]) : int(near[-1]) + 1])[near - near[0]]
 
     return Array(shape, dtype, blocks)
 

@@ -37,7 +37,7 @@ class FileOptions(SettingsGroup):
     text_encoding: str | None = None
     """Needed for any but UTF-8, UTF-16, UTF-32 and Windows-1252."""
     sheet: str | None = None
-    """A workbook's sheet, if several are filled."""
+    """A workbook's sheet, if several hold tables."""
     array: str | None = None
     """The matrix in an NPZ, HDF5 or safetensors file, if several could be meant."""
     symbols_array: str | None = None

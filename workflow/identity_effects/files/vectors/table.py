@@ -48,7 +48,7 @@ class Table:
         self._listed = options.symbols_file and read_symbols_file(
             options.symbols_file, options.text_encoding
         )
-        self._rows = 0
+        self._rows, self._last = 0, ""
         self._values = array("d")
         self._features: dict[str, int] = {}
         self._long: dict[str, dict[int, float]] = {}
@@ -60,6 +60,7 @@ class Table:
         symbol = self.symbol(cell)
         if not symbol or self._selection.wants(symbol):
             return False
+        self._last = symbol
         return not self._selection.keeps(symbol, 0)
 
     def symbol(self, cell: str) -> str:
@@ -75,11 +76,15 @@ class Table:
             symbol = self.symbol(fields[self.roles.symbol])
         else:
             symbol = "".join((self._listed or [])[self._rows - 1 : self._rows])
+        self._last = symbol or self._last
         if not symbol:
-            if self.roles.symbol is not None and self._selection.wants(""):
+            # As in merged cells, the row may go on from the one above.
+            if self.roles.symbol is not None and (
+                not self._last or self._selection.wants(self._last)
+            ):
                 raise InputError(
                     f"{self._where} {number}: the row has no symbol in column "
-                    f"{self.roles.symbol + 1}. Write one there."
+                    f"{self.roles.symbol + 1}. Write one there, or remove the row."
                 )
             self._selection.leave_out(self._unit, number, "no symbol")
         elif self._options.feature_column:

@@ -36,7 +36,11 @@ def read_text(selection: Selection, options: FileOptions) -> np.ndarray:
 
 
 def read_workbook(selection: Selection, options: FileOptions) -> np.ndarray:
-    rows = sheet_rows(selection.path, options.sheet)
+    rows = sheet_rows(
+        selection.path,
+        options.sheet,
+        lambda name: selection.leave_out("sheet", repr(name), "unused"),
+    )
     lines = (Line(number, CELL_BORDER.join(fields)) for number, fields in rows)
     return _read(lines, selection, options, CELL_BORDER)
 
@@ -46,6 +50,9 @@ def _read(
 ) -> np.ndarray:
     path, sample = selection.path, _take_sample(lines, selection, options)
     layout = detect(path, sample, options, delimiter)
+    for line in sample:  # the first half of a broken cell would pass for a title
+        if line.number < layout.first_line and line.number != layout.header_line:
+            _refuse_open_quote(path, line, layout)
     table = Table(selection, options, layout.names, layout.rows, layout.delimiter)
     if not (delimiter or options.delimiter):
         _refuse_numbers_in_symbols(path, layout, table.roles.symbol)
@@ -59,8 +66,6 @@ def _read(
         fields = split(text, layout.delimiter, layout.width)
         if not any(map(str.strip, fields)):
             continue
-        if len(fields) != layout.width and number < layout.first_line:
-            _refuse_open_quote(path, Line(number, text), layout)
         if reason := _why_no_row(Line(number, text), fields, header, layout):
             selection.leave_out("line", number, reason)
             continue
