@@ -15,7 +15,7 @@ NOISE = np.linspace(-1, 1, 20)
 
 
 def judged(expects, *differences):
-    contrasts = [Contrast(label="c", cells=[]) for _ in differences]
+    contrasts = [Contrast(cell="c", cells=[]) for _ in differences]
     criteria = {"margin": 0.1, "smallest_effect": 0.02, "alpha": 0.05}
     return judge(Claim(name="c", expects=expects, contrasts=contrasts, **criteria), differences)
 

@@ -18,11 +18,16 @@ Place = tuple[str, int]
 
 
 class Contrast(BaseModel):
-    """One test. Several cells on a side are averaged within each trial."""
+    """One test: each side's name, and its cells, which are averaged within each trial."""
 
-    label: str
+    cell: str
     cells: list[Place]
+    other: str = ""
     against: list[Place] = []
+
+    @property
+    def label(self) -> str:
+        return f"({self.cell}) − ({self.other})" if self.against else self.cell
 
 
 class Claim(BaseModel):

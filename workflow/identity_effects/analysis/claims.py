@@ -64,7 +64,7 @@ def verdicts(
     leaning = [
         interval
         for interval, own, verdict in zip(intervals, samples, found, strict=True)
-        if verdict != SUPPORTED and not _holds_at(claim, own.mean)
+        if verdict != SUPPORTED and not holds_at(claim, own.mean)
     ]
     if holding and leaning and (_is_below(leaning, holding) or _is_below(holding, leaning)):
         return MIXED, found
@@ -87,7 +87,7 @@ def _verdict(claim: Claim, interval: Interval, real: bool) -> str:
     return SUPPORTED if holds else CONTRADICTED if fails else SMALL if small else INCONCLUSIVE
 
 
-def _holds_at(claim: Claim, mean: float) -> bool:
+def holds_at(claim: Claim, mean: float) -> bool:
     if claim.expects in ("above", "below"):
         return (mean if claim.expects == "above" else -mean) > claim.smallest_effect
     return abs(mean) <= (claim.margin if claim.expects == "near" else claim.smallest_effect)

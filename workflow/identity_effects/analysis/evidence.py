@@ -10,7 +10,7 @@ import pandas as pd
 
 from identity_effects.analysis import claims as verdicts
 from identity_effects.analysis.claim_form import MEASURES, Claim, Contrast, Place
-from identity_effects.analysis.claims import Judgement, judge
+from identity_effects.analysis.claims import Judgement, holds_at, judge
 from identity_effects.analysis.criteria import Criteria
 from identity_effects.analysis.families import COLUMNS, INTERVAL
 from identity_effects.analysis.readings import unfitted_cells
@@ -115,17 +115,22 @@ class Evidence:
 
     def _reasons(self, claim: Claim, judged: Judgement) -> Iterator[str]:
         """Each with the numbers of the test that fails furthest in its direction."""
+        if judged.verdict not in (*_AGAINST, verdicts.MIXED):
+            return
+        # Those shown to fail come first. A mixed claim may have only tests that lean against it.
+        shown = judged.count(*_AGAINST)
+        failing = [
+            (test["mean"], contrast)
+            for test, contrast in zip(judged.tests, claim.contrasts, strict=True)
+            if (test["verdict"] in _AGAINST if shown else not holds_at(claim, test["mean"]))
+        ]
         for direction, reason in claim.reasons.items():
             sign = 1 if direction == "higher" else -1
-            failed = [
-                (sign * test["mean"], contrast)
-                for test, contrast in zip(judged.tests, claim.contrasts, strict=True)
-                if test["verdict"] in _AGAINST and sign * test["mean"] > 0
-            ]
+            failed = [(sign * mean, contrast) for mean, contrast in failing if sign * mean > 0]
             if failed:
                 size, worst = max(failed, key=lambda own: own[0])
                 means = {own: pd.Series(self._values(worst.cells, own)).mean() for own in MEASURES}
-                yield reason.format(cell=worst.label, difference=size, **means)
+                yield reason.format(cell=worst.cell, difference=size, **means)
 
 
 def _places(claim: Claim) -> set[Place]:

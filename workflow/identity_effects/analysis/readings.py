@@ -54,12 +54,12 @@ def read_cell(
         Sample.of(own, cells, criteria.alpha)
         for own in (measures["gap"], score, measures["test_auc"])
     )
-    verdict, needed = _verdict(gap, accuracy, auc, criteria), float("nan")
+    verdict, needed = reading_of(gap, accuracy, auc, criteria), float("nan")
     if _did_not_fit(measures, objective, criteria):
         verdict = DID_NOT_FIT
     elif verdict == INCONCLUSIVE:
         needed = trials_to_settle(
-            gap.n, lambda n: _verdict(gap, accuracy, auc, criteria, n) != INCONCLUSIVE
+            gap.n, lambda n: reading_of(gap, accuracy, auc, criteria, n) != INCONCLUSIVE
         )
     return Reading(verdict, gap.mean, gap.interval(), needed)
 
@@ -85,7 +85,7 @@ def _balanced(measures: Mapping[str, np.ndarray], split: str) -> np.ndarray:
     return 1 - _CHANCE * (1 - measures[f"{split}_accuracy"]) / (1 - majority)
 
 
-def _verdict(
+def reading_of(
     gap: Sample, accuracy: Sample, auc: Sample, criteria: Criteria, planned: int | None = None
 ) -> str:
     gaps, accuracies, aucs = (own.interval(planned) for own in (gap, accuracy, auc))

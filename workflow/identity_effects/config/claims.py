@@ -106,7 +106,7 @@ def _contrasts(
     several = len({cell.place[0] for own in groups.values() for cell in own}) > 1
     if not isinstance(entry.reference, dict):
         for own in groups.values():
-            yield Contrast(label=_label(own, several), cells=[cell.place for cell in own])
+            yield Contrast(cell=_label(own, several), cells=[cell.place for cell in own])
         return
     partners = _Partners(others, free={*entry.reference, *entry.pool})
     for own in groups.values():
@@ -115,8 +115,9 @@ def _contrasts(
         if against:
             named = several or against[0].place[0] != places[0][0]
             yield Contrast(
-                label=f"({_label(own, named)}) − ({_label(against, named)})",
+                cell=_label(own, named),
                 cells=places,
+                other=_label(against, named),
                 against=[cell.place for cell in against],
             )
 
