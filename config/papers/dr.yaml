@@ -287,14 +287,20 @@ figures:
     target: dr_figure_2
     experiments: dr_split
     options: {title: "Equality, with all other pairs held out"}
+  dr_table01_dimension:
+    function: papers.dr.curves:dimension
+    caption: Accuracy by dimension, beside the published Table 1.
+    target: dr_table_1
+    experiments: dr_dimension
+    options: {title: "Equality, by dimension"}
   dr_map:
     function: papers.dr.map_figure:draw
     caption: Where each learner stays at chance, and whether it fails to fit or to generalise.
     <<: &map {target: dr_map, experiments: dr_map, category: &further "DR units: further studies"}
     options: {title: "When does a network learn equality?"}
   dr_alphabet_ratings: &ratings
-    function: papers.identity.rating_figure:draw
-    caption: Each probe's rating, without and with DR units.
+    function: papers.dr.gap_figure:draw
+    caption: The gap on unseen symbols, without and with DR units.
     category: *further
     target: dr_alphabet
     experiments: dr_alphabet

@@ -120,3 +120,9 @@ def test_a_ragged_grid_compares_only_cells_that_are_otherwise_alike(tmp_path):
         {"lstm − feedforward": 0.03 - 0.2, "0.3 − 0.1": 0.2, "sigmoid − hard": 0.04}
     )
     assert tests["comparison"][0] == "feedforward, rate 0.1"
+
+
+def test_a_large_grid_gets_a_test_per_cell_and_main_effects_only(tmp_path):
+    cells = [{"a": a, "b": b} for a in range(16) for b in range(16)]
+    results = measured(tmp_path / "e", cells, lambda cell: {"gap": cell["a"] / 100}, trials=2)
+    assert len(run_tests(results, Criteria())) == 256 + 2 * 2 * 15

@@ -129,7 +129,7 @@ def test_only_the_claims_on_digits_need_the_cnn():
 @pytest.mark.parametrize("number", range(1, 8))
 def test_every_published_value_stands_in_its_table(tmp_path, number):
     world = World(tmp_path, as_the_paper_says)
-    [job] = world.plan.targets[f"dr_table_{number}"]
+    [job] = (own for own in world.plan.targets[f"dr_table_{number}"] if own.rule == "write_table")
     shown = world.table(job.name).data["published_mean"].dropna()
     assert sorted(shown) == sorted(published(number)["published_mean"].dropna())
 
@@ -188,7 +188,7 @@ def test_the_map_puts_a_cell_under_its_own_settings_and_colour(tmp_path):
 
     figure = World(tmp_path, one_memorises).figure("dr_map")
     ax, [legend] = figure.axes[0], figure.legends
-    [index] = [i for i, text in enumerate(ax.texts) if text.get_text() == "100 / 50 / 40"]
+    [index] = [i for i, text in enumerate(ax.texts) if text.get_text() == "50"]
     x, y = ax.texts[index].get_position()
     assert ax.get_xticklabels()[x].get_text() == "batch 32\nrate 0.1"
     assert ax.get_yticklabels()[y].get_text() == "7"

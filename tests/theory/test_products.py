@@ -61,7 +61,8 @@ def test_a_task_without_symbols_says_so(results):
 
 def test_the_span_figure_leads_from_one_hot_to_distributed(results):
     figure = figures.against_span_share({"theory_adam": results.folder / "theory.csv"})
-    shares, gaps = figure.axes[0].containers[0].lines[0].get_data()
+    (mixes, gaps), (_, shares) = (ax.containers[0].lines[0].get_data() for ax in figure.axes)
+    assert list(mixes) == [0, 1]
     assert shares[0] == 0 and shares[1] > 0.8
     assert list(gaps) == pytest.approx([0, 0.4])
 

@@ -17,6 +17,8 @@ from identity_effects.foundation.cell_names import describe
 # A longer sweep compares neighbours only: all its pairs would drown in the correction.
 _ALL_PAIRS_UP_TO = 5
 _DOES_NOT_APPLY = ""
+EVERY_COMBINATION_UP_TO = 250
+"""With more cells, levels are compared only on average over the other settings."""
 _Pairs = dict[str, tuple[list[int], list[int]]]
 """The cells at two levels, by the other settings' levels."""
 
@@ -41,13 +43,14 @@ def _families(
         yield measure, f"{measure} against 0", "", "", comparisons
     varied = [setting for setting in results.swept if len(results.levels(setting)) > 1]
     levels = [{name: cell["levels"][name] for name in varied} for cell in results.cells]
+    is_small = len(levels) <= EVERY_COMBINATION_UP_TO
     for setting in varied:
         contrasts = _contrasts(levels, setting)
         for measure in (*gaps, "test_accuracy") if contrasts else ():
             family, values = f"{measure} by {setting}", results.by_cell(measure)
             overall, within = _comparisons(contrasts, values, criteria.margin(measure))
             yield measure, family, " over all cells" * (len(varied) > 1), setting, overall
-            for context, comparisons in within.items():
+            for context, comparisons in within.items() if is_small else ():
                 yield measure, family, f" at {context}", "", comparisons
 
 
@@ -91,6 +94,8 @@ def _pairs(levels: Sequence[Mapping[str, Any]], setting: str, *sides: list[int])
     pairs: _Pairs = defaultdict(lambda: ([], []))
     for position, side in enumerate(sides):
         for index in side:
-            context = {name: own for name in shared if (own := levels[index][name]) != ""}
+            context = {
+                name: own for name in shared if (own := levels[index][name]) != _DOES_NOT_APPLY
+            }
             pairs[describe(context)][position].append(index)
     return {context: own for context, own in pairs.items() if all(own)}

@@ -105,8 +105,9 @@ def _doubled_signed_ranks(values: np.ndarray) -> np.ndarray:
     """Twice the mid-ranks, which makes them integers, in rising order and without the zeros."""
     values = values[np.argsort(np.abs(values))]
     sizes = np.abs(values)
-    starts = np.flatnonzero(np.r_[True, np.diff(sizes) > _TIE_TOLERANCE * sizes[1:]])
-    lengths = np.diff(starts, append=len(sizes))
+    steps = sizes[1:] - sizes[:-1] > _TIE_TOLERANCE * sizes[1:]
+    bounds = np.concatenate(([True], steps, [True])).nonzero()[0]
+    starts, lengths = bounds[:-1], bounds[1:] - bounds[:-1]
     ranks = np.repeat(2 * starts + lengths + 1, lengths)
     return np.where(values > 0, ranks, -ranks)[values != 0]
 

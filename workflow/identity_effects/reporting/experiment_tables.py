@@ -6,6 +6,7 @@ import pandas as pd
 
 from identity_effects.analysis.criteria import Criteria
 from identity_effects.analysis.readings import Reading
+from identity_effects.analysis.sweeps import EVERY_COMBINATION_UP_TO
 from identity_effects.files.results import Results
 from identity_effects.reporting.tables import Table, number, p_value, with_interval
 
@@ -40,6 +41,8 @@ def tests_table(results: Results, tests: pd.DataFrame, criteria: Criteria) -> Ta
         f"{100 * (1 - criteria.alpha):g}% intervals that hold together within each family. Beside "
         "them stands Wilcoxon's signed-rank test, with p Holm-corrected."
     )
+    if len(results.cells) > EVERY_COMBINATION_UP_TO:
+        caption += " With so many cells, levels are compared only on average over the others."
     return Table(tests, caption, shown)
 
 

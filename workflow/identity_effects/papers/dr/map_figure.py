@@ -42,7 +42,7 @@ def draw(inputs: Mapping[str, Path], title: str) -> Figure:
     for ax, (fusion, own) in zip(axes, learners, strict=True):
         _draw_cells(ax, own, columns, rows)
         ax.set_title(accuracies.LEARNERS[str(fusion)], loc="left", fontweight="bold")
-    key = f"training / test / near-miss accuracy in percent, mean of {results.trials} trials"
+    key = f"test accuracy in percent, mean of {results.trials} trials"
     axes[0].set_title(key, loc="right", fontsize=7.5)
     handles = [Patch(fc=_COLOURS[name][0], ec=style.GREY, lw=0.3) for name in equality_map.OUTCOMES]
     figure.legend(
@@ -56,7 +56,8 @@ def _draw_cells(ax: Axes, cells: pd.DataFrame, columns: list[str], rows: list[in
         x, y = columns.index(cell["column"]), rows.index(cell["dimension"])
         fill, ink = _COLOURS[cell["outcome"]]
         ax.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, facecolor=fill, edgecolor="white"))
-        ax.text(x, y, cell["text"], color=ink, ha="center", va="center", fontsize=6.3)
+        text = accuracies.percent(cell["test_mean"], digits=0)
+        ax.text(x, y, text, color=ink, ha="center", va="center", fontsize=7)
     ax.set_xticks(range(len(columns)), columns)
     ax.set_yticks(range(len(rows)), [str(row) for row in rows])
     ax.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5), ylabel="dimension")

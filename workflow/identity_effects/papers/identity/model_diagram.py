@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -42,12 +43,12 @@ def draw(inputs: Mapping[str, Path], epoch: int) -> Figure:
 
 
 def _draw_code(ax: Axes, code: np.ndarray) -> None:
-    """On a log scale, since the small entries are what sets it apart from one-hot."""
-    floor = 1e-6
-    ax.bar(range(len(code)), np.maximum(code, floor) - floor, bottom=floor, color=style.BLUE)
-    ax.set(yscale="log", ylim=(floor, 1), xticks=range(len(code)))
-    ax.set_yticks([floor, 1e-3, 1], ["10⁻⁶", "10⁻³", "1"])
-    ax.minorticks_off()
+    """The small entries are too small to see, so their sum is written out."""
+    ax.bar(range(len(code)), code, color=style.BLUE)
+    ax.set(ylim=(0, 1), xticks=range(len(code)), yticks=[0, 1])
+    side = {"x": 0.04, "ha": "left"} if code.argmax() >= len(code) / 2 else {"x": 1, "ha": "right"}
+    text = f"all but the\nlargest: {1 - code.max():.2g}"
+    ax.text(y=1, s=text, va="top", fontsize=6.5, transform=ax.transAxes, **dict[str, Any](side))
 
 
 def _box(ax: Axes, centre: tuple[float, float], text: str) -> None:

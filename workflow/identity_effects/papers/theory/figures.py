@@ -16,6 +16,7 @@ from identity_effects.reporting.plots import style
 from identity_effects.theory.coverage_tables import read_trials
 
 _GAP = "gap: (YY + ZZ − YZ − ZY) / 2"
+_FROM_ONE_HOT = ["one-hot", "blend", "distributed"]
 _MEAN = "mean ± 2 standard errors"
 _NAMES = {"feedforward": "feedforward", "lstm": "LSTM", "sgd": "SGD", "adam": "Adam"}
 
@@ -45,22 +46,20 @@ def against_span_share(inputs: Mapping[str, Path]) -> Figure:
     """`inputs` names one experiment's theory.csv."""
     [results] = (Results(path.parent) for path in inputs.values())
     trials = read_trials(results)
-    figure, [ax] = style.panels(1, 1, "From one-hot to distributed codes", 2.6)
+    figure, [ax, right] = style.panels(2, 2, "From one-hot to distributed codes", 2.6)
     labels: list[str] = []
     for index, kind in enumerate(dict.fromkeys(own["learner"]["kind"] for own in results.cells)):
-        cells = select_cells(
-            results.cells, encoding=["one-hot", "blend", "distributed"], learner=kind
-        )
+        cells = select_cells(results.cells, encoding=_FROM_ONE_HOT, learner=kind)
         cells.sort(key=_mix)
-        chosen = [select(trials, cell["levels"]) for cell in cells]
-        shares = [own["share_in_span"].mean() for own in chosen]
-        look = style.series_style(index, markers=True)
-        _means(ax, shares, [own["gap"] for own in chosen], **look)
+        chosen, mixes = [select(trials, cell["levels"]) for cell in cells], list(map(_mix, cells))
+        _means(ax, mixes, [own["gap"] for own in chosen], **style.series_style(index, markers=True))
         labels += map(_learner, cells[:1])
-        if not index:
-            _mix_axis(ax, shares, [_mix(cell) for cell in cells])
-    ax.set(xlabel="mean share of the novel vectors in the span of the training ones")
-    ax.set_xlim(-0.02, 1.02)
+        if not index:  # the codes are the same for every learner
+            _means(right, mixes, [own["share_in_span"] for own in chosen], color="k", marker="o")
+    for own in (ax, right):
+        own.set(xlabel="mix, from one-hot (0) to distributed (1)", xlim=(-0.03, 1.03))
+    right.set(ylabel="share of the novel vectors in\nthe span of the training ones")
+    right.set_ylim(-0.03, 1.03)
     _finish(ax)
     style.legend_below(figure, _mean_lines(ax), labels)
     return figure
@@ -87,17 +86,6 @@ def by_trial(inputs: Mapping[str, Path], title: str, encodings: Sequence[str]) -
     ax.set_ylabel(_GAP)
     style.legend_below(figure, [*ax.lines[:1], *_mean_lines(ax)[:1]], ["one trial", _MEAN])
     return figure
-
-
-def _mix_axis(ax: Axes, shares: Sequence[float], mixes: Sequence[float]) -> None:
-    """The share levels off, so mixes that would overprint each other get one label."""
-    ticks: dict[float, list[str]] = {}
-    for share, mix in zip(shares, mixes, strict=True):
-        place = next((own for own in ticks if abs(own - share) < 0.04), share)
-        ticks.setdefault(place, []).append(f"{mix:g}")
-    top = ax.secondary_xaxis("top")
-    top.set_xticks(list(ticks), [", ".join(names) for names in ticks.values()])
-    top.set_xlabel("mix, from one-hot (0) to distributed (1)")
 
 
 def _means(ax: Axes, places: Any, gaps: Sequence[pd.Series], **look: Any) -> None:
