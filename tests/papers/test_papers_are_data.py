@@ -72,6 +72,17 @@ def test_a_new_file_is_a_paper_with_targets_and_verdicts(tmp_path, toy_paper):
     }
 
 
+def test_the_manuals_examples_are_a_study_and_a_paper(tmp_path, toy_paper):
+    manual = (PROJECT / "docs/claims.md").read_text("utf-8")
+    own, paper = re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL)
+    (tmp_path / "study.yaml").write_text(own, "utf-8")
+    (papers.FOLDER / "manual.yaml").write_text(paper, "utf-8")
+    config = load_config([tmp_path / "study.yaml"], {"papers": ["manual"], "quick": True})
+    claims = [own for study in config.studies for table in study.claims.values() for own in table]
+    assert [len(own.contrasts) for own in claims] == [1, 2, 2]
+    assert "toy_figure_1" in make_plan(config).targets
+
+
 def test_another_paper_changes_no_key_but_the_records(toy_paper):
     def keys(names):
         jobs = make_plan(load_config(values={"papers": names})).jobs.values()

@@ -26,7 +26,7 @@ class ClaimEntry(SettingsGroup):
     place: str = ""
     """Where a paper makes it."""
     experiment: Names = ()
-    """The experiment that it is about, or a list of them. By default, all."""
+    """The experiment that it is about, or a list of them. By default, all of its study's."""
     cells: dict[str, Any] = Field(default_factory=dict)
     """The cells that it is about, by any settings. Each is tested."""
     measure: str = "held_out_gap"

@@ -1,19 +1,17 @@
 """Loads and validates a whole configuration."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from identity_effects.analysis.claim_form import Claim
 from identity_effects.config.cells import Experiment
-from identity_effects.config.claim_checks import refuse_strangers
-from identity_effects.config.claims import candidates, resolve
 from identity_effects.config.experiments import expand, refuse_too_large
 from identity_effects.config.model import Settings
-from identity_effects.config.papers import Paper, read_claims, read_paper
+from identity_effects.config.papers import Paper, read_paper
 from identity_effects.config.reading import Document
+from identity_effects.config.studies import Study, studies
 from identity_effects.config.validation import validate
 from identity_effects.errors import InputError
 from identity_effects.foundation import registry
@@ -25,15 +23,6 @@ _TAKEN = re.compile(
     r"all|cnn|claims|datasets|figures|logs|mnist|record|tables|theory|trials|agreement|reproduce"
     r"|publish_record|(figure|table)_\d+"
 )
-
-
-@dataclass(frozen=True)
-class Study:
-    """The claims of a paper, or the user's own."""
-
-    paper: Paper | None
-    claims: dict[str, list[Claim]]
-    """By the table that they go to."""
 
 
 @dataclass(frozen=True)
@@ -77,8 +66,8 @@ def load_config(files: Sequence[Path] = (), values: Mapping[str, Any] | None = N
     if not experiments and not settings.papers:
         place = f"{files[-1]}: " if files else ""
         raise InputError(f"{place}there are no `experiments`. Add one, as `init` shows.")
-    studies = _studies(papers if settings.papers else [], settings, experiments, document)
-    return Config(settings, experiments, tuple(studies))
+    claims = studies(papers if settings.papers else [], settings, experiments, document)
+    return Config(settings, experiments, tuple(claims))
 
 
 def _experiments_of(papers: Sequence[Paper], quick: bool) -> Document:
@@ -88,33 +77,6 @@ def _experiments_of(papers: Sequence[Paper], quick: bool) -> Document:
             raise paper.document.error(("experiments", name), "another paper has this. Rename it.")
         paper.add_experiments(document, quick)
     return document
-
-
-def _studies(
-    papers: Sequence[Paper],
-    settings: Settings,
-    experiments: Mapping[str, Experiment],
-    document: Document,
-) -> Iterator[Study]:
-    """A paper's claims outlive cells that a configuration removes. A user's must find theirs."""
-    cells = candidates(experiments) if papers or settings.claims else []
-    own = read_claims(settings.claims, document)
-    for index, entry in enumerate(own):
-        refuse_strangers(entry, cells, document, ("claims", index))
-    for paper in (*papers, None):
-        tables: dict[str, dict[str, Claim]] = {}
-        found = [c for c in cells if not paper or c.place[0] in paper.entry.experiments]
-        for index, entry in enumerate(paper.claims if paper else own):
-            table = tables.setdefault(entry.table or (paper.name if paper else "study"), {})
-            labels, assumed = (paper.entry.labels, paper.entry.assumed) if paper else ({}, "")
-            chosen = cells if entry.experiment else found
-            for claim in resolve(entry, chosen, settings.statistics, labels, bool(assumed)):
-                if table.setdefault(claim.name, claim) is not claim:
-                    raise (paper.document if paper else document).error(
-                        ("claims", index, "name"),
-                        f"two claims are called {claim.name}. Rename one.",
-                    )
-        yield Study(paper, {stem: list(claims.values()) for stem, claims in tables.items()})
 
 
 def _read(document: Document, files: Sequence[Path], values: Mapping[str, Any] | None) -> Document:

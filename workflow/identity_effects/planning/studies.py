@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
-from identity_effects.config.loading import Config, Study
+from identity_effects.config.loading import Config
 from identity_effects.config.papers import Paper, Product
+from identity_effects.config.studies import Study
 from identity_effects.engine.jobs import Job, with_needs
 from identity_effects.planning.images import Encoder
 from identity_effects.planning.products import Catalogue
