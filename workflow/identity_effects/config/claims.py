@@ -34,6 +34,9 @@ def candidates(experiments: Mapping[str, Experiment]) -> list[Candidate]:
             if cell.encoding:
                 encodings = registry.load("encodings", cell.encoding.kind)
                 names["encoding"] = encodings.label(cell.encoding)
+            # A setting that each trial selects for itself has no one value.
+            for chosen in cell.candidates[0].levels.keys() - cell.levels if cell.candidates else ():
+                names[chosen] = names[f"learner.{chosen}"] = "selected"
             settings = settings_of(described | {"levels": names | cell.levels})
             found.append(Candidate((name, index), cell.levels, settings))
     return found

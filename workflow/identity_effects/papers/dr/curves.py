@@ -39,7 +39,8 @@ def dimension(inputs: Mapping[str, Path], title: str) -> Figure:
     [results] = map(Results, inputs.values())
     figure, axes = _curves(results, accuracies.trials(results), "dimension", title)
     for fusion, rows in published.published(1).groupby("fusion", sort=False):
-        look = _published(str(fusion)) | {"linestyle": "", "marker": "x", "markersize": 3.5}
+        look = _published(str(fusion))
+        look.update(linestyle="", marker="x", markersize=3.5)
         label = f"{LEARNERS[str(fusion)]}, published"
         axes[0].plot(rows["row"].astype(int), rows["published_mean"], **look, label=label)
     for ax in axes:
