@@ -146,6 +146,15 @@ def test_a_users_claim_finds_and_pairs_its_cells(tmp_path, claim, tests):
     assert dict(zip(found["comparison"], found["mean"], strict=True)) == pytest.approx(tests)
 
 
+def test_learners_are_compared_across_settings_that_only_one_has():
+    learners = [{"kind": "lstm", "gates": ["sigmoid", "piecewise"]}, {"kind": "feedforward"}]
+    claim = {"name": "c", "cells": {"gates": "sigmoid"}, "above": {"kind": "feedforward"}}
+    experiments = {"e": {"task": "alphabet", "learner": learners}}
+    config = load_config(values={"papers": False, "experiments": experiments, "claims": [claim]})
+    [contrast] = config.studies[0].claims["study"][0].contrasts
+    assert contrast.label == "(lstm, gates sigmoid) − (feedforward)"
+
+
 def test_results_without_the_held_out_gap_are_judged_by_the_gap_and_say_so(tmp_path):
     world = World(
         tmp_path,

@@ -27,7 +27,8 @@ def refuse_strangers(
         for name in getattr(entry, option):
             _refuse_unknown(name, chosen, document, (*key, option))
     if isinstance(entry.reference, dict):
-        _narrow(cells, entry.selector | entry.reference, document, (*key, entry.expects))
+        within = {"experiment": entry.selector["experiment"]}
+        _narrow(cells, within | entry.reference, document, (*key, entry.expects))
     if not all(own.contrasts for own in resolve(entry, cells, Criteria())):
         raise document.error(
             (*key, entry.expects),

@@ -64,10 +64,16 @@ class ClaimEntry(SettingsGroup):
             raise ValueError("give exactly one of `above`, `below`, `near` and `equals`.")
         numbers = dict.fromkeys(("difference", *MEASURES), 0.0)
         for reason in (self.if_higher, self.if_lower):
-            for _, name, _, _ in Formatter().parse(reason):
-                if name is not None and name not in ("cell", *numbers):
-                    raise ValueError(f"a reason has no {{{name}}}. {suggest(name, numbers)}")
-            reason.format(cell="", **numbers)
+            try:
+                names = {name for _, name, _, _ in Formatter().parse(reason) if name is not None}
+                if not (unknown := sorted(names - {"cell", *numbers})):
+                    reason.format(cell="", **numbers)
+            except (ValueError, KeyError, IndexError):
+                raise ValueError("a reason's braces hold a number, as in {gap:.2f}.") from None
+            if unknown:
+                raise ValueError(
+                    f"a reason has no {{{unknown[0]}}}. {suggest(unknown[0], numbers)}"
+                )
         return self
 
     @property

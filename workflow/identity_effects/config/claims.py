@@ -60,7 +60,7 @@ def resolve(
     # A number other than 0 is a threshold that was declared as such.
     smallest = 0 if value and entry.expects != "equals" else criteria.smallest_effect(entry.measure)
     chosen = among(cells, entry.selector)
-    others = among(cells, entry.selector | changes) if changes else []
+    others = _changed(cells, entry.selector, changes) if changes else []
     for levels in _each(entry, chosen):
         same = {k: v for k, v in levels.items() if k not in changes}
         contrasts = _contrasts(entry, among(chosen, levels), among(others, same))
@@ -86,6 +86,15 @@ def resolve(
                 k: v for k, v in (("higher", entry.if_higher), ("lower", entry.if_lower)) if v
             },
         )
+
+
+def _changed(cells: Sequence[Candidate], selector: Selector, changes: Selector) -> list[Candidate]:
+    """The rest of the selector holds only where it applies: another learner may lack a setting."""
+    found = among(cells, changes)
+    for name in selector.keys() - changes.keys():
+        matches = matcher({name: selector[name]})
+        found = [own for own in found if own.settings.get(name, "") == "" or matches(own.settings)]
+    return found
 
 
 def _each(entry: ClaimEntry, cells: Sequence[Candidate]) -> list[dict[str, Any]]:
