@@ -1860,6 +1860,514 @@ properties:
             - additionalProperties: false
               properties:
                 train_size:
+                  description: 'Training problems; 1,000 if left out, or all if there are fewer. A smaller
+                    set is part of a
+
+                    larger one.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - maximum: 100000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - maximum: 100000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
+                symbols:
+                  description: 'The symbols to use. If left out: those of a file or image set, or else
+                    A to Z, or as many
+
+                    new ones as `train_symbols` and the other counts ask for.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - maxItems: 2000
+                      type: array
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - maxItems: 2000
+                        type: array
+                      - type: 'null'
+                held_out:
+                  description: 'Symbols kept out of training: a list, or how many to draw per trial. Default:
+                    the last.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - type: array
+                    - maximum: 2000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - type: array
+                      - maximum: 2000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
+                train_symbols:
+                  description: 'How many symbols to train on, drawn per trial; all the rest if left out.
+                    A smaller set is
+
+                    part of a larger one, and is tested on the same examples.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - maximum: 2000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - maximum: 2000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
+                validation_symbols:
+                  description: 'Further unseen symbols, on which `select` chooses: a list, or how many
+                    to draw per trial.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - type: array
+                    - maximum: 2000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - type: array
+                      - maximum: 2000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
+                test_size:
+                  description: Test problems, or all if there are fewer; and as many for validation.
+                  default: 1000
+                  anyOf:
+                  - maximum: 100000
+                    minimum: 4
+                    type: integer
+                  - type: array
+                    items:
+                      maximum: 100000
+                      minimum: 4
+                      type: integer
+                kind:
+                  default: distribution-of-three
+                  anyOf:
+                  - const: distribution-of-three
+                    type: string
+                  - type: array
+                    items:
+                      const: distribution-of-three
+                      type: string
+              type: object
+            - additionalProperties: false
+              properties:
+                train_size:
+                  description: Training examples. A smaller set is the beginning of a larger one.
+                  default: 1000
+                  anyOf:
+                  - maximum: 200000
+                    minimum: 2
+                    type: integer
+                  - type: array
+                    items:
+                      maximum: 200000
+                      minimum: 2
+                      type: integer
+                kind:
+                  default: hierarchical
+                  anyOf:
+                  - const: hierarchical
+                    type: string
+                  - type: array
+                    items:
+                      const: hierarchical
+                      type: string
+                levels:
+                  description: 1 is the plain equality of two such vectors.
+                  default: 2
+                  anyOf:
+                  - maximum: 2
+                    minimum: 1
+                    type: integer
+                  - type: array
+                    items:
+                      maximum: 2
+                      minimum: 1
+                      type: integer
+                dimension:
+                  description: Length of the vectors.
+                  default: 10
+                  anyOf:
+                  - maximum: 1000
+                    minimum: 1
+                    type: integer
+                  - type: array
+                    items:
+                      maximum: 1000
+                      minimum: 1
+                      type: integer
+                test_size:
+                  description: Test examples.
+                  default: 500
+                  anyOf:
+                  - maximum: 200000
+                    minimum: 4
+                    type: integer
+                  - type: array
+                    items:
+                      maximum: 200000
+                      minimum: 4
+                      type: integer
+                validation_size:
+                  description: Further examples, on which `select` chooses.
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - maximum: 200000
+                      minimum: 4
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - maximum: 200000
+                        minimum: 4
+                        type: integer
+                      - type: 'null'
+              type: object
+            - additionalProperties: false
+              properties:
+                train_size:
+                  description: 'Training problems; 1,000 if left out, or all if there are fewer. A smaller
+                    set is part of a
+
+                    larger one.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - maximum: 100000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - maximum: 100000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
+                symbols:
+                  description: 'The symbols to use. If left out: those of a file or image set, or else
+                    A to Z, or as many
+
+                    new ones as `train_symbols` and the other counts ask for.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - maxItems: 2000
+                      type: array
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - maxItems: 2000
+                        type: array
+                      - type: 'null'
+                held_out:
+                  description: 'Symbols kept out of training: a list, or how many to draw per trial. Default:
+                    the last.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - type: array
+                    - maximum: 2000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - type: array
+                      - maximum: 2000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
+                train_symbols:
+                  description: 'How many symbols to train on, drawn per trial; all the rest if left out.
+                    A smaller set is
+
+                    part of a larger one, and is tested on the same examples.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - maximum: 2000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - maximum: 2000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
+                validation_symbols:
+                  description: 'Further unseen symbols, on which `select` chooses: a list, or how many
+                    to draw per trial.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - type: array
+                    - maximum: 2000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - type: array
+                      - maximum: 2000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
+                test_size:
+                  description: Test problems, or all if there are fewer; and as many for validation.
+                  default: 1000
+                  anyOf:
+                  - maximum: 100000
+                    minimum: 4
+                    type: integer
+                  - type: array
+                    items:
+                      maximum: 100000
+                      minimum: 4
+                      type: integer
+                kind:
+                  default: identity-rules
+                  anyOf:
+                  - const: identity-rules
+                    type: string
+                  - type: array
+                    items:
+                      const: identity-rules
+                      type: string
+              type: object
+            - additionalProperties: false
+              properties:
+                train_size:
+                  description: 'Training problems; 1,000 if left out, or all if there are fewer. A smaller
+                    set is part of a
+
+                    larger one.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - maximum: 100000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - maximum: 100000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
+                symbols:
+                  description: 'The symbols to use. If left out: those of a file or image set, or else
+                    A to Z, or as many
+
+                    new ones as `train_symbols` and the other counts ask for.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - maxItems: 2000
+                      type: array
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - maxItems: 2000
+                        type: array
+                      - type: 'null'
+                held_out:
+                  description: 'Symbols kept out of training: a list, or how many to draw per trial. Default:
+                    the last.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - type: array
+                    - maximum: 2000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - type: array
+                      - maximum: 2000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
+                train_symbols:
+                  description: 'How many symbols to train on, drawn per trial; all the rest if left out.
+                    A smaller set is
+
+                    part of a larger one, and is tested on the same examples.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - maximum: 2000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - maximum: 2000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
+                validation_symbols:
+                  description: 'Further unseen symbols, on which `select` chooses: a list, or how many
+                    to draw per trial.'
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - type: array
+                    - maximum: 2000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - type: array
+                      - maximum: 2000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
+                test_size:
+                  description: Test problems, or all if there are fewer; and as many for validation.
+                  default: 1000
+                  anyOf:
+                  - maximum: 100000
+                    minimum: 4
+                    type: integer
+                  - type: array
+                    items:
+                      maximum: 100000
+                      minimum: 4
+                      type: integer
+                kind:
+                  default: match-to-sample
+                  anyOf:
+                  - const: match-to-sample
+                    type: string
+                  - type: array
+                    items:
+                      const: match-to-sample
+                      type: string
+              type: object
+            - additionalProperties: false
+              properties:
+                train_size:
+                  description: Training examples; all the task's if left out. A smaller set is part of
+                    a larger one.
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - maximum: 200000
+                      minimum: 2
+                      type: integer
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - maximum: 200000
+                        minimum: 2
+                        type: integer
+                      - type: 'null'
+                kind:
+                  default: stimuli
+                  anyOf:
+                  - const: stimuli
+                    type: string
+                  - type: array
+                    items:
+                      const: stimuli
+                      type: string
+                file:
+                  description: CSV, TSV or xlsx, with the columns split, sequence, label and, if you like,
+                    condition.
+                  anyOf:
+                  - format: path
+                    type: string
+                  - type: array
+                    items:
+                      format: path
+                      type: string
+                sheet:
+                  description: Of a workbook in which several are filled.
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - type: string
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - type: string
+                      - type: 'null'
+                separator:
+                  description: What stands between two symbols, if not spaces. With `none`, each character
+                    is a symbol.
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - minLength: 1
+                      type: string
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - minLength: 1
+                        type: string
+                      - type: 'null'
+                positive:
+                  description: The label of the well-formed sequences, if it is no word for yes. Any other
+                    is ill formed.
+                  default: null
+                  anyOf:
+                  - anyOf:
+                    - type: string
+                    - type: 'null'
+                  - type: array
+                    items:
+                      anyOf:
+                      - type: string
+                      - type: 'null'
+              required:
+              - file
+              type: object
+            - additionalProperties: false
+              properties:
+                train_size:
                   description: Training examples; all the task's if left out. A smaller set is part of
                     a larger one.
                   default: null
@@ -2233,6 +2741,12 @@ properties:
             - type: 'null'
             default: null
             description: 'Independent repetitions: 10 for `vectors`, otherwise 40.'
+          probes:
+            additionalProperties: true
+            description: 'Further sequences to rate, by name: `{repeats: ["A A", "Z Z"]}`, or with a label,
+
+              `{repeats: {sequences: [...], label: 1}}`. They count in no loss, accuracy or gap.'
+            type: object
           select:
             default: []
             description: 'Swept settings of the learner, of which each trial reports the values with the

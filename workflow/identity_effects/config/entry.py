@@ -22,13 +22,16 @@ class Entry(SettingsGroup):
     """One experiment as written. A list of values for a setting is a sweep."""
 
     task: str | dict[str, Any]
-    """`alphabet`, `digits`, `vectors` or `templates`, or `{kind: ...}` with settings."""
+    """A kind of task, such as `alphabet`, or `{kind: ...}` with settings."""
     encoding: Any = None
-    """`one-hot`, `haar`, `distributed`, `cnn-N` or `{file: ...}`, or a list of them."""
+    """A kind such as `one-hot` or `gaussian`, `cnn-N` or `{file: ...}`, or a list of them."""
     learner: str | list[str | dict[str, Any]] | dict[str, Any] = "feedforward"
     """A kind of learner or its settings, or a list of either."""
     trials: int | None = Field(None, ge=1, le=10_000)
     """Independent repetitions: 10 for `vectors`, otherwise 40."""
+    probes: dict[str, Any] = Field(default_factory=dict)
+    """Further sequences to rate, by name: `{repeats: ["A A", "Z Z"]}`, or with a label,
+    `{repeats: {sequences: [...], label: 1}}`. They count in no loss, accuracy or gap."""
     select: tuple[str, ...] = ()
     """Swept settings of the learner, of which each trial reports the values with the lowest
     validation loss. `epochs`, if it is not swept, chooses the stopping epoch."""

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from identity_effects.config.cells import Cell, Experiment
 from identity_effects.config.entry import Entry, Scale
 from identity_effects.config.learners import expand_learners
+from identity_effects.config.probes import with_probes
 from identity_effects.config.reading import Document, Key
 from identity_effects.config.selection import with_selection
 from identity_effects.config.sweeps import MAX_CELLS, Levels, level_of, refuse_too_many, sweep
@@ -36,7 +37,12 @@ def expand(name: str, document: Document, scale: Scale) -> Experiment:
     for (task, _), (encoding, _) in itertools.product(tasks, encodings):
         if encoding is not None and (problem := task.problem_with(encoding)):
             raise document.error(key, problem)
-    if kind == "digits" and not any(encoding.kind == "cnn" for encoding, _ in encodings):
+    codes = [encoding for encoding, _ in encodings]
+    tasks = [
+        (with_probes(task, codes, entry.probes, document, (*key, "probes")), levels)
+        for task, levels in tasks
+    ]
+    if kind == "digits" and not any(encoding.kind == "cnn" for encoding in codes):
         _refuse_image_settings(*tasks[0], document, (*key, "task"))
     task_columns = {*tasks[0][1], "encoding", "trial"}
     if clashes := task_columns & set(learners[0][1]):
@@ -83,6 +89,8 @@ def _refuse_image_settings(task: Any, swept: Iterable[str], document: Document, 
 def _tasks(entry: Entry, document: Document, key: Key) -> Iterator[tuple[Any, Levels]]:
     written = {"kind": entry.task} if isinstance(entry.task, str) else entry.task
     model = _model("tasks", written.get("kind"), document, key)
+    if "probes" in written:
+        raise document.error((*key, "probes"), "belongs to the experiment. Move it beside `task`.")
     for values, swept in sweep(model.model_fields, written, document, key):
         task = validate(model, values, document, key)
         yield task, {name: level_of(getattr(task, name)) for name in swept}

@@ -53,7 +53,7 @@ def _description(cell: Cell, trainings: list[Training]) -> dict[str, Any]:
     return {
         "key": trainings[0].key,
         "levels": cell.levels,
-        "task": described(cell.task, leave_out=("images",)),
+        "task": described(cell.task, leave_out=("images", "probes")),
         "images": images and images.name,
         "encoding": described(cell.encoding),
         "encoder": softmax and softmax.settings["recipe"],

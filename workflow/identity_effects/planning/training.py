@@ -142,7 +142,7 @@ def _dataset_job(source: Source, span: range) -> Job:
         },
         modules=source.modules,
         numbers_only=True,
-        user_files=paths_in(encoding),
+        user_files=paths_in(encoding) + (() if source.softmax else paths_in(task)),
         seconds=2,
     )
 

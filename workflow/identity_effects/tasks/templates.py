@@ -14,6 +14,7 @@ from identity_effects.foundation.prose import Swept, listed
 from identity_effects.tasks.common.dataset import Dataset, Encode, Examples, join
 from identity_effects.tasks.common.lexicon import lexicon_of
 from identity_effects.tasks.common.objectives import Objective, YesOrNo
+from identity_effects.tasks.common.patterns import instances, variables
 from identity_effects.tasks.common.symbols import SymbolTask
 
 NEEDS_ENCODING = True
@@ -35,7 +36,7 @@ class Settings(SymbolTask):
         patterns = self.positive + self.negative
         if len(set(map(len, patterns))) > 1 or not 2 <= len(patterns[0]) <= MAX_LENGTH:
             raise ValueError(f"give every pattern the same length, from 2 to {MAX_LENGTH}.")
-        forms = [_variables(pattern) for pattern in patterns]
+        forms = [variables(pattern) for pattern in patterns]
         for index, form in enumerate(forms):
             if (twin := forms.index(form)) < index:
                 raise ValueError(
@@ -87,7 +88,7 @@ def make_dataset(settings: Settings, encode: Encode, seed: int, trial: int) -> D
         count = min(settings.strings, *(math.perm(len(numbers), len(set(p))) for p in patterns))
         return {
             pattern: Examples(
-                lexicon.spell(numbers[_instances(pattern, len(numbers), count, rng)], split),
+                lexicon.spell(numbers[instances(pattern, len(numbers), count, rng)], split),
                 np.full(count, pattern in settings.positive, dtype=np.int8),
             )
             for pattern in patterns
@@ -117,17 +118,3 @@ def _balanced(examples: Examples, rng: np.random.Generator) -> Examples:
     """The class with more patterns loses strings, so that chance is a half."""
     classes = [rng.permutation(np.flatnonzero(examples.labels == label)) for label in (0, 1)]
     return examples.at(np.sort(np.concatenate([own[: min(map(len, classes))] for own in classes])))
-
-
-def _variables(pattern: str) -> list[int]:
-    """ABA and XYX are both [0, 1, 0]."""
-    letters = list(dict.fromkeys(pattern))
-    return [letters.index(letter) for letter in pattern]
-
-
-def _instances(pattern: str, symbols: int, count: int, rng: np.random.Generator) -> np.ndarray:
-    """(count, length) distinct strings of symbol numbers that follow the pattern."""
-    bindings: dict[tuple[int, ...], None] = {}
-    while len(bindings) < count:
-        bindings[tuple(rng.choice(symbols, len(set(pattern)), replace=False))] = None
-    return np.array(list(bindings))[:, _variables(pattern)]

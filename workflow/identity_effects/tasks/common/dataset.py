@@ -8,6 +8,8 @@ import numpy as np
 from identity_effects.tasks.common.objectives import Objective, YesOrNo
 
 YES_OR_NO = YesOrNo()
+NO_LABEL = -1
+"""The label of an example that is only rated."""
 
 
 @dataclass(frozen=True)
@@ -86,10 +88,11 @@ class Dataset:
         return positions, dimension, self.objective.output_size(dimension)
 
     @property
-    def probe_labels(self) -> dict[str, int]:
-        """1 where a probe should be rated high, and 0 where low."""
+    def probe_labels(self) -> dict[str, int | None]:
+        """1 where a probe should be rated high, 0 where low, and None where it has no label."""
         return {
-            name: int(self.objective.is_well_formed(own)[0]) for name, own in self.probes.items()
+            name: None if own.labels[0] == NO_LABEL else int(self.objective.is_well_formed(own)[0])
+            for name, own in self.probes.items()
         }
 
     @property

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from identity_effects.errors import InputError
 from identity_effects.foundation import registry
 from identity_effects.tasks.common.dataset import Dataset
+from identity_effects.tasks.common.own_probes import encoder_for_probes, with_probes
 from identity_effects.tasks.common.vocabulary import with_symbols
 
 
@@ -15,11 +17,14 @@ def make_datasets(
     task: Any, encoding: Any, seed: int, trials: Iterable[int], softmax: Path | None = None
 ) -> Iterator[tuple[int, Dataset]]:
     """`task` and `encoding` are their modules' `Settings`; a `cnn` encoding reads `softmax`."""
-    encode = None
+    encode: Any = None
     if encoding is not None:
         task = with_symbols(task, encoding, seed)
-        encoder = registry.load("encodings", encoding.kind).encoder
-        encode = encoder(softmax or encoding, task.symbols)
+        encoder_of = partial(registry.load("encodings", encoding.kind).encoder, softmax or encoding)
+        encode = encoder_of(task.symbols)
+        encode_probes = (
+            encoder_for_probes(task.probes, encode, encoder_of) if task.probes else encode
+        )
     module = registry.load("tasks", task.kind)
     objective = module.objective(task)
     for trial in trials:
@@ -28,6 +33,9 @@ def make_datasets(
             # This changes nothing where the task has heeded `train_size` itself.
             train = dataset.train.at(task.trained_on(dataset.train.labels, seed, trial))
         except InputError as error:
-            source = getattr(encoding, "file", None) or getattr(task, "images", None)
+            places = (task, "file"), (encoding, "file"), (task, "images")
+            source = next(filter(None, (getattr(*place, None) for place in places)), None)
             raise InputError(f"{source or f'task {task.kind}'}: {error}") from None
+        if task.probes:
+            dataset = with_probes(dataset, task.probes, encode_probes, seed, trial)
         yield trial, replace(dataset, train=train, objective=objective)

@@ -48,15 +48,27 @@ class Lexicon:
         A symbol that repeats within a word gets different exemplars, as far as they go.
         """
         words = np.asarray(words)
-        earlier_uses = np.tril(words[:, :, None] == words[:, None, :], -1).sum(axis=2)
         first = self._streams[split].integers(self.exemplars, size=(len(words), 1))
-        return words * self.exemplars + (first + earlier_uses) % self.exemplars
+        return words * self.exemplars + (first + _earlier_uses(words)) % self.exemplars
 
 
 def lexicon_of(settings: SymbolTask, encode: Encode, seed: int, trial: int) -> Lexicon:
     codes = encode(stream(seed, "encoding", trial))
     splits = split_symbols(settings, symbols_of(settings, codes), seed, trial)
     return Lexicon(codes, splits, settings.streams(seed, "exemplars", trial))
+
+
+def rows_for(codes: Codes, words: Sequence[Sequence[str]], rng: np.random.Generator) -> np.ndarray:
+    """As `Lexicon.spell`, but from all of a symbol's exemplars, whatever other symbols have."""
+    order = np.argsort(codes.symbols, kind="stable")
+    spelt = np.array(words)
+    start, end = (np.searchsorted(codes.symbols[order], spelt, side) for side in ("left", "right"))
+    first = rng.integers(2**31, size=(len(spelt), 1))
+    return order[start + (first + _earlier_uses(start)) % (end - start)]
+
+
+def _earlier_uses(words: np.ndarray) -> np.ndarray:
+    return np.tril(words[:, :, None] == words[:, None, :], -1).sum(axis=2)
 
 
 def unequal_pairs(groups: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:

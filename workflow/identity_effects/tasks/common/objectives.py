@@ -182,11 +182,13 @@ class NextItem(Objective):
         return self.is_well_formed(examples)
 
     def answers(self, outputs: np.ndarray, dataset: Dataset) -> np.ndarray:
-        codes, predicted = dataset.codebook, outputs.reshape(len(outputs), -1)
+        # What only a probe shows is no candidate, or adding one would change the accuracy.
+        rows = np.unique(np.concatenate([own.items.ravel() for own in dataset.splits.values()]))
+        codes, predicted = dataset.codebook[rows], outputs.reshape(len(outputs), -1)
         half_squares = np.square(codes).sum(axis=1) / 2
         parts = np.array_split(predicted, 1 + len(predicted) * len(codes) // _DISTANCES_AT_ONCE)
         nearest = [(half_squares - part @ codes.T).argmin(axis=1) for part in parts]
-        return dataset.symbols[np.concatenate(nearest)]
+        return dataset.symbols[rows[np.concatenate(nearest)]]
 
     def right_answers(self, examples: Examples, dataset: Dataset) -> np.ndarray:
         return dataset.symbols[examples.items[:, -1]]

@@ -4,7 +4,7 @@ import string
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from pydantic import Field, field_validator, model_validator
@@ -22,6 +22,8 @@ _ListOrCount = tuple[str, ...] | Annotated[int, Field(ge=2, le=MAX_SYMBOLS)] | N
 
 
 class SymbolTask(TaskSettings):
+    shares_streams: ClassVar[bool] = True
+    """Whether, as in stored studies, the splits draw from one stream unless counts are given."""
     symbols: tuple[str, ...] | None = Field(None, max_length=MAX_SYMBOLS)
     """The symbols to use. If left out: those of a file or image set, or else A to Z, or as many
     new ones as `train_symbols` and the other counts ask for."""
@@ -78,9 +80,8 @@ class SymbolTask(TaskSettings):
 
     def streams(self, seed: int, purpose: str, trial: int) -> dict[str, np.random.Generator]:
         """By split. Apart, one split's size cannot change another's examples."""
-        if self.train_symbols or self.validation_symbols:
+        if self.train_symbols or self.validation_symbols or not self.shares_streams:
             return {split: stream(seed, f"{split} {purpose}", trial) for split in SPLITS}
-        # Stored studies, which have neither setting, were drawn from one stream.
         return dict.fromkeys(SPLITS, stream(seed, purpose, trial))
 
     def problem_with_symbols(self, symbols: Sequence[str]) -> str | None:

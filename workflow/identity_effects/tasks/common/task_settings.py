@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from identity_effects.errors import InputError
 from identity_effects.foundation.randomness import stream
@@ -12,9 +13,26 @@ from identity_effects.foundation.settings_group import SettingsGroup
 MAX_EXAMPLES = 200_000
 
 
+class Probe(SettingsGroup):
+    """One of the user's own."""
+
+    name: str
+    sequences: tuple[tuple[str, ...], ...]
+    label: int
+
+    @property
+    def symbols(self) -> list[str]:
+        return [symbol for sequence in self.sequences for symbol in sequence]
+
+
 class TaskSettings(SettingsGroup):
     train_size: int | None = Field(None, ge=2, le=MAX_EXAMPLES)
     """Training examples; all the task's if left out. A smaller set is part of a larger one."""
+    probes: SkipJsonSchema[tuple[Probe, ...] | None] = None  # users write them beside the task
+
+    def option_names(self) -> tuple[str, ...]:
+        """Of a choice, if users know its answers by anything but their numbers."""
+        return ()
 
     def how_to_add_validation(self) -> str | None:
         """A sentence for the user, or None if the task has a validation split."""

@@ -1,0 +1,79 @@
+"""Checks an experiment's `probes` against its task, and hands them to it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from identity_effects.config.reading import Document, Key
+from identity_effects.config.validation import suggest
+from identity_effects.files.stimuli import symbols_in
+from identity_effects.foundation import registry
+from identity_effects.tasks.common.dataset import NO_LABEL
+from identity_effects.tasks.common.labels import canonical, truth_of
+from identity_effects.tasks.common.objectives import Choice
+from identity_effects.tasks.common.symbols import is_generated
+from identity_effects.tasks.common.task_settings import Probe
+
+MAX_PROBES = 50
+MAX_SEQUENCES = 1000
+
+
+def with_probes(
+    task: Any, encodings: Sequence[Any], written: Mapping[str, Any], document: Document, key: Key
+) -> Any:
+    """They become part of the task's settings, since they are stored with its data sets."""
+    if not written:
+        return task
+    if encodings[0] is None:
+        raise document.error(
+            key, f"the task `{task.kind}` has no symbols to spell them. Remove them."
+        )
+    probes = tuple(_probe(name, own, task, document, (*key, name)) for name, own in written.items())
+    if len(probes) > MAX_PROBES or sum(len(own.sequences) for own in probes) > MAX_SEQUENCES:
+        raise document.error(
+            key, f"the limits are {MAX_PROBES} probes and {MAX_SEQUENCES:,} sequences. List fewer."
+        )
+    for encoding in filter(is_generated, encodings):
+        known = task.with_generated_symbols(encoding).symbols
+        for probe in probes:
+            if unknown := [symbol for symbol in probe.symbols if symbol not in known]:
+                raise document.error(
+                    (*key, probe.name),
+                    f"{unknown[0]!r} is none of the task's symbols, such as {known[0]!r} and "
+                    f"{known[-1]!r}. Correct it, or add it to them.",
+                )
+    return task.model_copy(update={"probes": probes})
+
+
+def _probe(name: str, written: Any, task: Any, document: Document, key: Key) -> Probe:
+    module = registry.load("tasks", task.kind)
+    values = dict(written) if isinstance(written, Mapping) else {"sequences": written}
+    texts, label = values.pop("sequences", None), values.pop("label", None)
+    for unknown in values:
+        raise document.error(
+            (*key, unknown), f"unknown key. {suggest(unknown, ('sequences', 'label'))}"
+        )
+    texts = [texts] if isinstance(texts, str) else texts
+    if not isinstance(texts, list | tuple) or {type(text) for text in texts} != {str}:
+        raise document.error(key, 'should be a list of sequences, such as ["A A", "B B"].')
+    sequences = tuple(symbols_in(text, getattr(task, "separator", None)) for text in texts)
+    length = module.size(task)[1]
+    for text, sequence in zip(texts, sequences, strict=True):
+        if len(sequence) != length:
+            raise document.error(
+                key,
+                f"{text!r} has length {len(sequence)}, and the task's sequences {length}. Write "
+                "that many symbols, with spaces or the task's `separator` between them.",
+            )
+    objective = module.objective(task)
+    if isinstance(objective, Choice):
+        options = task.option_names() or tuple(map(str, range(objective.options)))
+        if label is None or canonical(str(label)) not in options:
+            raise document.error(
+                key,
+                "is rated by the probability of its right answer. Write {sequences: [...], "
+                f"label: ...}}, with one of {', '.join(options)}.",
+            )
+        return Probe(name=name, sequences=sequences, label=options.index(canonical(str(label))))
+    if (truth := NO_LABEL if label is None else truth_of(str(label))) is None:
+        raise document.error((*key, "label"), f"{label!r} should be 1 or 0, or be left out.")
+    return Probe(name=name, sequences=sequences, label=truth)

@@ -1,0 +1,100 @@
+"""Hierarchical equality (Geiger et al., 2023): are two pairs alike, both equal or both unequal?
+
+Every example has vectors of its own, uniform between −0.5 and 0.5. Examples take the patterns in
+turn, so the first of them are balanced too. Each pattern's test examples are a probe.
+"""
+
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from identity_effects.foundation.prose import Swept, listed
+from identity_effects.foundation.randomness import stream
+from identity_effects.tasks.common.dataset import Dataset, Examples
+from identity_effects.tasks.common.objectives import Objective, YesOrNo
+from identity_effects.tasks.common.patterns import variables
+from identity_effects.tasks.common.task_settings import MAX_EXAMPLES, TaskSettings
+
+NEEDS_ENCODING = False
+MAX_EXAMPLES_TIMES_DIMENSION = 10_000_000
+_PATTERNS = {1: ("AA", "AB"), 2: ("AABB", "AABC", "ABCD", "ABCC")}
+"""By the number of levels. Positive and negative ones alternate."""
+_QUESTIONS = {
+    1: "two vectors are equal",
+    2: "two pairs of vectors are alike, either both equal or both unequal",
+}
+
+
+class Settings(TaskSettings):
+    kind: Literal["hierarchical"] = "hierarchical"
+    levels: int = Field(2, ge=1, le=2)
+    """1 is the plain equality of two such vectors."""
+    dimension: int = Field(10, ge=1, le=1000)
+    """Length of the vectors."""
+    train_size: int = Field(1000, ge=2, le=MAX_EXAMPLES)
+    """Training examples. A smaller set is the beginning of a larger one."""
+    test_size: int = Field(500, ge=4, le=MAX_EXAMPLES)
+    """Test examples."""
+    validation_size: int | None = Field(None, ge=4, le=MAX_EXAMPLES)
+    """Further examples, on which `select` chooses."""
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if sum(self.counts().values()) * self.dimension > MAX_EXAMPLES_TIMES_DIMENSION:
+            raise ValueError(
+                f"examples × dimension may be {MAX_EXAMPLES_TIMES_DIMENSION:,} at most. Lower one."
+            )
+        return self
+
+    def counts(self) -> dict[str, int]:
+        validation = {"validation": self.validation_size} if self.validation_size else {}
+        return {"train": self.train_size, "test": self.test_size, **validation}
+
+    def how_to_add_validation(self) -> str | None:
+        return None if self.validation_size else "Give the task a `validation_size`."
+
+
+def objective(settings: Settings) -> Objective:
+    return YesOrNo()
+
+
+def describe(settings: Swept) -> str:
+    question = listed((_QUESTIONS[own] for own in settings["levels"]), "or whether")
+    return (
+        f"Networks learned to tell whether {question}. Every training and test example had new "
+        f"vectors of {settings['dimension']} independent numbers, uniform between −0.5 and 0.5"
+    )
+
+
+def size(settings: Settings) -> tuple[int, int]:
+    return settings.train_size, 2**settings.levels
+
+
+def novel_probes(settings: Settings) -> tuple[list[str], list[str]]:
+    patterns = _PATTERNS[settings.levels]
+    return list(patterns[::2]), list(patterns[1::2])
+
+
+def make_dataset(settings: Settings, encode: None, seed: int, trial: int) -> Dataset:
+    patterns, length = _PATTERNS[settings.levels], 2**settings.levels
+    forms = np.array([variables(pattern) for pattern in patterns])
+    vectors: list[np.ndarray] = []
+    splits = {}
+    for split, count in settings.counts().items():
+        turns = np.arange(count)
+        items = sum(map(len, vectors)) + length * turns[:, None] + forms[turns % len(forms)]
+        splits[split] = Examples(items, (1 - turns % 2).astype(np.int8))
+        rng = stream(seed, f"{split} vectors", trial)
+        vectors.append(rng.uniform(-0.5, 0.5, (count * length, settings.dimension)))
+    test = splits["test"]
+    probes = {own: test.at(np.arange(i, len(test), len(forms))) for i, own in enumerate(patterns)}
+    return Dataset(
+        np.concatenate(vectors),
+        np.array([], dtype=str),
+        splits["train"],
+        {"test": test},
+        probes,
+        patterns,
+        splits.get("validation"),
+    )
