@@ -5,8 +5,8 @@ experiments:
     trials: 12
     encoding: [one-hot, distributed]
     learner:
-      kind: [feedforward, "siamese:build"]  # the function `build` in siamese.py
-      units: 64
-      optimizer: adam
-      learning_rate: 0.01
-      epochs: 300
+      - &network {kind: feedforward, units: 64, optimizer: adam, learning_rate: 0.01, epochs: 300}
+      - <<: *network
+        kind: "siamese:build"  # the function `build` in siamese.py
+        options: {compare: [product, distance]}
+    keep: [items, weights]

@@ -1,4 +1,4 @@
-"""A model that embeds both symbols with the same weights, and rates their product."""
+"""A model that embeds both symbols with the same weights, and rates how they compare."""
 
 import keras
 
@@ -6,6 +6,8 @@ import keras
 def build(shape, learner):
     """`shape` is (positions, dimension), and `learner` holds the study's settings."""
     word = keras.Input(shape)
-    embedded = keras.layers.Dense(learner.units, activation="tanh")(word)
-    product = keras.layers.Multiply()([embedded[:, 0], embedded[:, 1]])
-    return keras.Model(word, keras.layers.Dense(1, activation="sigmoid")(product))
+    embedded = keras.layers.Dense(learner.units, activation="tanh", name="embedding")(word)
+    left, right = embedded[:, 0], embedded[:, 1]
+    by_distance = learner.options.get("compare") == "distance"
+    compared = keras.ops.abs(left - right) if by_distance else left * right
+    return keras.Model(word, keras.layers.Dense(1, activation="sigmoid")(compared))

@@ -61,7 +61,7 @@ def finished(tmp_path_factory):
         ("first_study", ["encoding", "fusion"], 4),
         ("consonants", ["encoding"], 3),
         ("fashion", ["encoder_sees_held_out"], 2),
-        ("siamese", ["encoding", "kind"], 4),
+        ("siamese", ["encoding", "kind", "compare"], 6),
         ("aba_or_abb", ["encoding", "kind", "fusion"], 8),
     ],
 )

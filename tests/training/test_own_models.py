@@ -15,7 +15,7 @@ from identity_effects.training.fitting import fit, initial_weights
 from identity_effects.training.loop import Loop
 from identity_effects.training.networks import outputs_of
 from identity_effects.training.rehearsal import rehearse
-from identity_effects.training.trials import train_trial, train_trials
+from identity_effects.training.trials import train_trial
 
 HEAD = "import keras, numpy as np, tensorflow as tf\nfrom keras import layers\n"
 STACK = "def build(shape): return keras.Sequential([keras.Input(shape), layers.Flatten(), {}])"
@@ -85,14 +85,13 @@ def test_trials_have_their_own_seeds_and_share_one_program(own, make_dataset, ca
     """
     learner, dataset = own(source, learning_rate=1e-12), make_dataset()
     before = len(programs._programs)
-    first, second = train_trials(learner, {0: dataset, 1: dataset}, seed=0)
-    (again,) = train_trials(learner, {1: dataset}, seed=0)
+    first, second, again = (train_trial(learner, dataset, 0, t).outcome for t in (0, 1, 1))
     assert len(programs._programs) == before + 1
-    assert again[1].ratings == second[1].ratings != first[0].ratings
-    np.testing.assert_array_equal(again[1].train_loss, second[1].train_loss)
+    assert again.ratings == second.ratings != first.ratings
+    np.testing.assert_array_equal(again.train_loss, second.train_loss)
     # The weights stand still, so only fresh masks can move the training loss.
-    assert len(set(first[0].train_loss)) == 3
-    assert len(set(first[0].test_loss)) == 1
+    assert len(set(first.train_loss)) == 3
+    assert len(set(first.test_loss)) == 1
     starts = [initial_weights(learner, dataset, 0, trial) for trial in (0, 1)]
     seeds = [name for name in starts[0] if "seed" in name]
     assert seeds and all(starts[0][name][0] != starts[1][name][0] for name in seeds)
@@ -107,11 +106,11 @@ def test_trials_have_their_own_seeds_and_share_one_program(own, make_dataset, ca
 def test_what_xla_cannot_compile_still_trains(detour, own, make_dataset, capsys):
     dataset = make_dataset()
     layer = f"layers.Lambda(lambda x: tf.convert_to_tensor({detour}), output_shape=(6,)), {TOP}"
-    slow = list(train_trials(own(STACK.format(layer)), {0: dataset, 1: dataset}, seed=0))
+    slow = [train_trial(own(STACK.format(layer)), dataset, 0, trial).outcome for trial in (0, 1)]
     assert capsys.readouterr().err.count("XLA cannot compile") == 1
     plain = own(STACK.format(f"layers.Activation('tanh'), {TOP}"))
-    (fast,) = train_trials(plain, {1: dataset}, seed=0)
-    assert slow[1][1].ratings == pytest.approx(fast[1].ratings, abs=1e-5)
+    fast = train_trial(plain, dataset, 0, 1).outcome
+    assert slow[1].ratings == pytest.approx(fast.ratings, abs=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -147,6 +146,21 @@ def test_a_faulty_module_gets_one_line(source, message, own, make_dataset):
         rehearse(own(source), make_dataset())
     assert "model.py" in str(caught.value)
     assert "\n" not in str(caught.value)
+
+
+def test_stock_layers_with_noise_are_not_taken_for_escaped_randomness(own, make_dataset, capsys):
+    source = """
+        def build(shape):
+            word = keras.Input(shape)
+            noisy = layers.GaussianNoise(0.3)(word)
+            attended = layers.MultiHeadAttention(1, 2, dropout=0.5)(noisy, noisy)
+            last = layers.LSTM(2, dropout=0.5, recurrent_dropout=0.5)(attended)
+            model = keras.Model(word, layers.Dense(1, "sigmoid")(last))
+            model.compile("adam", "mse", metrics=["accuracy"])
+            return model
+    """
+    rehearse(own(source), make_dataset())
+    assert capsys.readouterr().err.count("compile(), train_step and compute_loss have no") == 1
 
 
 def test_the_mends_for_randomness_give_each_trial_its_own(own, make_dataset):

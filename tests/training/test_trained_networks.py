@@ -1,5 +1,7 @@
 """What `keep` gives in Python."""
 
+import re
+
 import keras
 import numpy as np
 import pandas as pd
@@ -8,11 +10,14 @@ import pytest
 from identity_effects import api
 from identity_effects.analysis.items import item_arrays, item_table
 from identity_effects.errors import InputError
+from identity_effects.foundation import registry
+from identity_effects.learners.common.kinds import make_learner
 from identity_effects.learners.settings import Learner
 from identity_effects.tasks.common.objectives import Choice, NextItem
 from identity_effects.training.fitting import initial_weights
 from identity_effects.training.networks import outputs_of
 from identity_effects.training.scoring import all_examples
+from project import ROOT
 
 TASK = api.make_task("alphabet", "distributed", trials=2)
 WORDS = ["Y Y", "YZ", ["A", "Z"]]
@@ -52,6 +57,15 @@ def test_an_exported_built_in_network_is_saved_and_takes_any_batch(trained, tmp_
     model = keras.saving.load_model(tmp_path / "model.keras")
     predicted = model.predict(vectors(network), batch_size=2, verbose=0)
     np.testing.assert_allclose(predicted[:, 0], network.rate(WORDS), atol=1e-6)
+
+
+@pytest.mark.parametrize("kind", registry.kinds("learners"))
+def test_every_built_in_learner_is_exported_and_shows_its_activations(kind):
+    learner, dataset = make_learner(kind, "alphabet"), TASK.datasets[0]
+    network = api.TrainedNetwork(learner, initial_weights(learner, dataset, 0, 0), dataset, 0, 0)
+    exported = network.to_keras()(vectors(network))
+    np.testing.assert_allclose(exported[:, 0], network.rate(WORDS), atol=1e-5)
+    assert {len(own) for own in network.activations(WORDS).values()} == {3}
 
 
 def test_activations_follow_the_formula(trained):
@@ -132,3 +146,13 @@ def test_keeping_changes_no_number(trained):
 def test_a_wrong_request_gets_its_mend(trained, ask, message):
     with pytest.raises(InputError, match=message):
         ask(trained)
+
+
+def test_the_manuals_examples_run():
+    page = (ROOT / "docs/models.md").read_text("utf-8")
+    pipeline, _, in_python = re.findall(r"```python\n(.*?)```", page, re.S)
+    names = {}
+    exec(pipeline + in_python, names)
+    assert list(names["gaps"].index) == ["SVC", "feedforward"]
+    products = api.train(names["task"], names["products"], options={"degree": 2})
+    assert products.measures["gap"].mean() > 0

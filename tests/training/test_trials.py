@@ -12,7 +12,7 @@ from identity_effects.tasks.common.objectives import area_under_curve, logistic
 from identity_effects.training import programs
 from identity_effects.training.fitting import checkpoints, fit, initial_weights
 from identity_effects.training.networks import outputs_of
-from identity_effects.training.trials import train_trials
+from identity_effects.training.trials import train_trial
 
 NOISY = Learner(units=6, dropout=0.5, batch_size=4, epochs=130, learning_rate=0.1)
 
@@ -22,7 +22,7 @@ def changed(learner, **settings):
 
 
 def outcomes(learner, datasets, seed=0):
-    return {t: o for block in train_trials(learner, datasets, seed) for t, o in block.items()}
+    return {t: train_trial(learner, own, seed, t).outcome for t, own in datasets.items()}
 
 
 def test_a_trial_depends_on_its_number_and_seed_only(make_dataset):

@@ -6,6 +6,7 @@ initial weights as the workflow.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -13,20 +14,31 @@ from typing import Any
 import pandas as pd
 
 from identity_effects.analysis.collection import tidy
-from identity_effects.analysis.items import item_arrays, item_table
-from identity_effects.analysis.kept import kept_network, not_kept
+from identity_effects.analysis.items import column_of, item_arrays, item_table
+from identity_effects.analysis.kept import kept_network, not_kept, trained_as
 from identity_effects.analysis.selection import best_of
 from identity_effects.config.cells import Cell, Experiment
 from identity_effects.config.entry import Scale
 from identity_effects.config.experiments import expand
+from identity_effects.config.own_models import locate
 from identity_effects.config.reading import Document
 from identity_effects.errors import InputError
+from identity_effects.files import storage
+from identity_effects.files.csv_tables import read_csv
+from identity_effects.files.kept import KINDS, kept_file
 from identity_effects.files.results import Results
 from identity_effects.foundation import registry
-from identity_effects.learners.common.kinds import is_network
+from identity_effects.learners.common.kinds import (
+    CLASSIFIER_MARK,
+    is_network,
+    is_scikit_learns,
+    is_users,
+    restore_learner,
+)
 from identity_effects.tasks.common.dataset import Dataset
 from identity_effects.tasks.common.datasets_by_trial import make_datasets
 from identity_effects.training.start import start_tensorflow
+from identity_effects.training.stored_network import restore_network
 from identity_effects.training.trained_network import TrainedNetwork
 from identity_effects.training.trials import train_trial
 
@@ -62,6 +74,37 @@ class Trained:
     def network(self, trial: int = 0, **levels: Any) -> TrainedNetwork:
         """That of one trial of the cell with these levels."""
         return kept_network(self._networks, trial, levels)
+
+
+class _Stored(Results):
+    @cached_property
+    def items(self) -> pd.DataFrame:
+        if "items" not in self.keep:
+            raise not_kept("items")
+        columns = {column_of(setting): setting for setting in self.swept}
+        names_symbols = any(cell["objective"] == "next-item" for cell in self.cells)
+        text = [*columns, "split", "item", *["answer"] * names_symbols]
+        frame = read_csv(self._verified("items.csv"), text)
+        for column, setting in columns.items():
+            frame[column] = frame[column].map({str(own): own for own in self.levels(setting)})
+        return frame
+
+    def network(self, trial: int = 0, *, build: Any = None, **levels: Any) -> TrainedNetwork:
+        """That of one trial of the cell with these levels.
+
+        A user's model needs its function as `build`, so that no stored file can name code to run.
+        """
+        trials = range(self.trials if "weights" in self.keep else 0)
+        cells = [(own["levels"], {t: trained_as(own, t) for t in trials}) for own in self.cells]
+        trained = kept_network(cells, trial, levels)
+        path = self.folder.resolve().parent / kept_file(trained["key"], "weights", trial)
+        if not path.is_file():
+            raise InputError(f"{path} is missing. Load the experiment where the workflow wrote it.")
+        kind = _kind_to_load(trained["learner"]["kind"], build)
+        learner = restore_learner(trained["learner"] | {"kind": kind})
+        return restore_network(
+            storage.load(path, KINDS["weights"]).arrays, learner, self.seed, trial
+        )
 
 
 def make_task(
@@ -142,12 +185,24 @@ def _train_cell(
     return tables | ({"items": pd.concat(items)} if items else {}), networks
 
 
-def load_results(folder: Path | str) -> Results:
+def load_results(folder: Path | str) -> _Stored:
     """An experiment that the workflow has stored, such as "results/alphabet_lstm".
 
-    It has the same four DataFrames as `Trained`.
+    It has the same DataFrames and networks as `Trained`.
     """
-    return Results(folder)
+    return _Stored(folder)
+
+
+def _kind_to_load(stored: str, build: Any) -> str:
+    if not is_users(stored) or is_scikit_learns(stored):
+        return stored
+    if build is None:
+        raise InputError(
+            "this model is built by code of your own. Pass that as `build`: the function, or "
+            f"its place, such as {stored.removesuffix(CLASSIFIER_MARK)!r}."
+        )
+    kind = locate(build, Document(), ("build",)).removesuffix(CLASSIFIER_MARK)
+    return kind + CLASSIFIER_MARK * (not is_network(stored))
 
 
 def _expand(settings: Mapping[str, Any]) -> Experiment:

@@ -26,7 +26,7 @@ def collect(
     parts: dict[str, list[pd.DataFrame]] = {}
     labels: dict[str, int] = {}
     versions: list[dict[str, str]] = []
-    waiting = iter(files)
+    waiting, cells = iter(files), []
     for cell in experiment["cells"]:
         candidates = cell.get("candidates", [{"levels": {}}])
         own_files = list(islice(waiting, len(candidates)))
@@ -35,6 +35,10 @@ def collect(
         versions += [header.versions for header in headers]
         labels |= {own: headers[0].settings["probe_labels"][own] for own in outcomes[0][0].ratings}
         chosen, choices = choose(outcomes, [own["levels"] for own in candidates])
+        if "candidates" in cell:
+            options = [own["levels"] for own in candidates]
+            cell = {**cell, "chosen": [options.index(own) for own in choices.values()]}
+        cells.append(cell)
         objective = restore_objective({"name": cell["objective"], **cell["objective_settings"]})
         frames = tidy(chosen, cell["novel_probes"], cell["levels"], objective, choices)
         for name, frame in frames.items():
@@ -42,6 +46,7 @@ def collect(
     tables = {name: pd.concat(frames, ignore_index=True) for name, frames in parts.items()}
     return {
         **experiment,
+        "cells": cells,
         "probe_labels": labels,
         "versions": storage.merge_versions(versions),
     }, tables

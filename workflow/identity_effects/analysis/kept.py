@@ -1,11 +1,32 @@
-"""Finds one trial of one cell among those whose weights were kept."""
+"""Finds what was kept of an experiment's cells: with `select`, the chosen candidate's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
+import pandas as pd
+
+from identity_effects.analysis.items import item_table
 from identity_effects.errors import InputError
+from identity_effects.files import storage
+from identity_effects.files.kept import KINDS, kept_file
 
 Kept = TypeVar("Kept")
+
+
+def trained_as(cell: Mapping[str, Any], trial: int) -> Mapping[str, Any]:
+    """The part of a cell's description with the `key` and the `learner` of that trial."""
+    return cell["candidates"][cell["chosen"][trial]] if "candidates" in cell else cell
+
+
+def item_tables(experiment: Mapping[str, Any], results: Path) -> Iterator[pd.DataFrame]:
+    """A cell's trial at a time."""
+    has_answers = any(cell["objective"] != "yes-no" for cell in experiment["cells"])
+    for cell in experiment["cells"]:
+        for trial in range(experiment["trials"]):
+            path = results / kept_file(trained_as(cell, trial)["key"], "items", trial)
+            frame = item_table(storage.load(path, KINDS["items"]).arrays, cell["levels"], trial)
+            yield frame.assign(answer=frame.get("answer")) if has_answers else frame
 
 
 def kept_network(

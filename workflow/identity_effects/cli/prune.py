@@ -22,6 +22,7 @@ _KEY, _RANGE = "[0-9a-f]{16}(?:-[0-9a-f]{8})?", r"\d+-\d+"
 _KNOWN = {
     "train_cells": [
         rf"(?P<unit>trials/{_KEY})/{_RANGE}\.h5",
+        rf"(?P<unit>trials/{_KEY})/(?:items|weights)/\d+\.h5",
         rf"(?P<unit>trials/batches/(?P<name>[\w-]+_{_KEY})\.txt)",
     ],
     "make_datasets": [rf"(?P<unit>datasets/(?P<name>[\w-]+_{_KEY}_{_RANGE})\.h5)"],

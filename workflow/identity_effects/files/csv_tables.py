@@ -13,10 +13,20 @@ _FORMULA = re.compile(r"'*\s*[=+\-@\t\r]")
 
 
 def write_csv(path: Path, frame: pd.DataFrame) -> None:
-    guarded = frame.rename(columns=_guard)
-    for column in guarded.select_dtypes(exclude=["number", "bool"]):
-        guarded[column] = guarded[column].map(_guard)
-    storage.write_text(path, guarded.to_csv(index=False, lineterminator="\n", na_rep="NaN"))
+    write_csv_parts(path, [frame])
+
+
+def write_csv_parts(path: Path, frames: Iterable[pd.DataFrame]) -> None:
+    """One table from frames with the same columns, of which one at a time is in memory."""
+    with (
+        storage.replacing(path) as temporary,
+        temporary.open("w", encoding="utf-8", newline="") as file,
+    ):
+        for number, frame in enumerate(frames):
+            guarded = frame.rename(columns=_guard)
+            for column in guarded.select_dtypes(exclude=["number", "bool"]):
+                guarded[column] = guarded[column].map(_guard)
+            guarded.to_csv(file, header=not number, index=False, lineterminator="\n", na_rep="NaN")
 
 
 def read_csv(path: Path, text_columns: Iterable[str]) -> pd.DataFrame:

@@ -30,6 +30,7 @@ class Results:
         self.cells: list[dict[str, Any]] = description["cells"]
         self.probe_labels: dict[str, int] = description["probe_labels"]
         self.versions: dict[str, str] = description["versions"]
+        self.keep: list[str] = description.get("keep", [])
 
     @cached_property
     def ratings(self) -> pd.DataFrame:

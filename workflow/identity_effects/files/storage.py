@@ -71,7 +71,16 @@ def file_digest(path: Path) -> str:
 
 @cache
 def library_versions() -> dict[str, str]:
-    names = ("numpy", "scipy", "pandas", "h5py", "matplotlib", "tensorflow", "keras")
+    names = (
+        "numpy",
+        "scipy",
+        "pandas",
+        "h5py",
+        "matplotlib",
+        "tensorflow",
+        "keras",
+        "scikit-learn",
+    )
     versions = {}
     for name in names:
         try:

@@ -31,10 +31,12 @@ def collection(experiment: Experiment, trainings: list[Training], settings: Sett
             "seed": settings.seed,
             "trials": experiment.trials,
             "swept": experiment.swept,
+            "keep": sorted(set(experiment.keep)),
             "cells": cells,
         },
         needs=distinct(job for own in used for job, _ in own),
         unkeyed={"files": [[file for _, file in own] for own in used]},
+        side_outputs=(f"{experiment.name}/items.csv",) * ("items" in experiment.keep),
     )
 
 

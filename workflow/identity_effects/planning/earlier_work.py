@@ -12,6 +12,7 @@ from typing import Any
 from identity_effects.engine.jobs import Job, Work
 from identity_effects.errors import InputError
 from identity_effects.files import storage
+from identity_effects.files.kept import kept_file
 from identity_effects.foundation.progress import format_duration
 
 # Release 0.1 named its folders by one digest of both settings and code.
@@ -35,8 +36,24 @@ class EarlierWork:
     def to_adopt(self, job: Job) -> dict[str, list[str]]:
         return {work.folder: self.folders(work) for work in job.work if self._adopt}
 
-    def notice(self, jobs: Iterable[Job]) -> str:
-        """What these jobs would train again only because the code has changed, if anything."""
+    def notice(self, jobs: Collection[Job]) -> str:
+        """What these jobs would train again although its settings are the same, if anything."""
+        return "\n".join(filter(None, [self._after_code_change(jobs), self._for_keeping(jobs)]))
+
+    def _for_keeping(self, jobs: Iterable[Job]) -> str:
+        cells = {
+            key
+            for job in jobs
+            if job.rule == "train_cells"
+            for key, keep in job.settings.get("keep", {}).items()
+            for what in keep
+            if any((self._results / "trials" / key).glob("*.h5"))
+            and not (self._results / kept_file(key, what, 0)).is_file()
+        }
+        text = "Cells that are trained again, since `keep` asks for what they did not store"
+        return f"{text}: {len(cells)}" if cells else ""
+
+    def _after_code_change(self, jobs: Iterable[Job]) -> str:
         again = [
             work
             for job in jobs

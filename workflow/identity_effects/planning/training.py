@@ -14,6 +14,7 @@ from identity_effects.config.cells import Cell, Experiment
 from identity_effects.engine.fingerprints import digest
 from identity_effects.engine.jobs import Job, Work, distinct, work_key
 from identity_effects.engine.reach import stage_code
+from identity_effects.files.kept import kept_file
 from identity_effects.foundation import registry
 from identity_effects.foundation.cell_names import describe
 from identity_effects.planning import cost
@@ -65,6 +66,8 @@ class Training:
     label: str
     trials: int = 0
     experiments: list[str] = field(default_factory=list)
+    keep: dict[str, int] = field(default_factory=dict)
+    """For "items" and "weights", the number of trials that keep them."""
     files: dict[int, tuple[Job, str]] = field(default_factory=dict)
     """By the first trial in it: the job that writes a file, and the file."""
 
@@ -93,6 +96,8 @@ def plan_training(
             training = trainings.setdefault(training.key, training)
             training.experiments.append(experiment.name)
             training.trials = max(training.trials, experiment.trials)
+            for what in experiment.keep:
+                training.keep[what] = max(training.keep.get(what, 0), experiment.trials)
             source.trials = max(source.trials, experiment.trials)
             planned[experiment.name].append(training)
     for source in sources.values():
@@ -186,11 +191,19 @@ def _training_job(batch: list[tuple[Training, range]]) -> Job:
         "cells": {training.key: training.settings for training, _ in batch},
         "trials": [span.start, span.stop],
     }
+    keep = {training.key: training.keep for training, _ in batch if training.keep}
+    kept_files = [
+        kept_file(key, what, trial)
+        for key, own in keep.items()
+        for what, trials in own.items()
+        for trial in span
+        if trial < trials
+    ]
     datasets = [training.source.jobs[span.start] for training, _ in batch]
     return Job(
         "train_cells",
         f"{first.experiments[0]}_{digest(settings)}",
-        settings,
+        settings | ({"keep": keep} if keep else {}),
         needs=distinct(datasets),
         inputs={work[0].key: job.outputs[0] for work, job in zip(batch, datasets, strict=True)},
         unkeyed={
@@ -207,7 +220,7 @@ def _training_job(batch: list[tuple[Training, range]]) -> Job:
         modules=(learner_module(first.cell.learner),),
         numbers_only=True,
         user_files=model_sources(first.cell.learner),
-        side_outputs=tuple(files),
+        side_outputs=(*files, *kept_files),
         work=tuple(
             Work(f"trials/{training.key}", f"{span.start}-*.h5", _seconds(training, span))
             for training, _ in batch

@@ -1,4 +1,4 @@
-"""Trains those trials of some cells that are not stored yet, and saves after every block."""
+"""Trains those trials of some cells that are not stored yet, and saves after every trial."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -9,9 +9,11 @@ from identity_effects.files import storage
 from identity_effects.files.datasets import load_datasets
 from identity_effects.files.trials import save_outcomes
 from identity_effects.foundation.progress import Progress
-from identity_effects.learners.common.kinds import restore_learner
+from identity_effects.learners.common.kinds import is_network, restore_learner
+from identity_effects.stages.reuse.kept import KeptFiles
 from identity_effects.stages.reuse.trials import StoredTrials
 from identity_effects.training.devices import start_on_cpu
+from identity_effects.training.trials import train_trial
 
 _start_once = cache(start_on_cpu)
 
@@ -20,21 +22,24 @@ def run(job: Assignment) -> None:
     trials = range(*job.settings["trials"])
     for cell in job.unkeyed["cells"]:
         stored = StoredTrials(job, job.results / cell["file"], trials, cell["label"])
-        if not stored.is_saved:
-            _complete(job, cell, trials, stored)
+        kept = KeptFiles(job, cell)
+        if not stored.is_saved or kept.lacking(stored.outcomes):
+            _complete(job, cell, trials, stored, kept)
         stored.report()
     storage.write_text(job.outputs[0], "".join(f"{name}\n" for name in job.side_output_names))
 
 
 def _complete(
-    job: Assignment, cell: Mapping[str, Any], trials: range, stored: StoredTrials
+    job: Assignment, cell: Mapping[str, Any], trials: range, stored: StoredTrials, kept: KeptFiles
 ) -> None:
     datasets = load_datasets(job.inputs[cell["key"]])
     settings = job.settings["cells"][cell["key"]] | {
         "key": cell["key"],
         "probe_labels": datasets[trials.start].probe_labels,
     }
-    progress = Progress(cell["label"], len(trials), len(stored.outcomes))
+    learner = restore_learner(cell["learner"])
+    done = len(stored.outcomes) - len(kept.lacking(stored.outcomes))
+    progress = Progress(cell["label"], len(trials), done)
 
     def save() -> None:
         job.confirm_unchanged()
@@ -44,19 +49,23 @@ def _complete(
         )
 
     def train(numbers: Sequence[int]) -> None:
-        if not numbers:
-            return
-        _start_once(job.threads)
-        from identity_effects.training.trials import train_trials
-
-        wanted = {trial: datasets[trial] for trial in numbers}
-        for block in train_trials(restore_learner(cell["learner"]), wanted, settings["seed"]):
-            stored.add(block)
-            save()
-            progress.advance(len(block))
+        if numbers and is_network(learner.kind):
+            _start_once(job.threads)
+        for trial in numbers:
+            finished = train_trial(learner, datasets[trial], settings["seed"], trial)
+            job.confirm_unchanged()
+            kept.save(trial, datasets[trial], finished)
+            earlier = stored.outcomes.get(trial)
+            is_new = earlier is None or not kept.repeats(trial, earlier, finished.outcome)
+            stored.add({trial: finished.outcome if is_new else stored.outcomes[trial]})
+            if is_new:
+                save()
+            progress.advance(1)
 
     stored.adopt(train, datasets, settings["data"])
+    kept.announce(again := kept.lacking(stored.outcomes))
+    train(again)
     if stored.missing:
         train(stored.missing)
-    else:  # they were adopted, or lie in a file for another range of trials
+    elif not stored.is_saved:  # they were adopted, or lie in a file for another range of trials
         save()

@@ -39,8 +39,9 @@ def _take_a_step(learner: Any, dataset: Dataset, seed: int) -> None:
     from identity_effects.training.fitting import fit, initial_weights
     from identity_effects.training.loop import Loop
 
+    learner = learner.model_copy(update={"epochs": 1})
     start = initial_weights(learner, dataset, seed, trial=0)
-    fit(learner.model_copy(update={"epochs": 1}), dataset, start, seed=seed, trial=0, run=Loop.run)
+    fit(learner, dataset, start, seed=seed, trial=0, run=Loop.run)
 
 
 def _sample(examples: Examples, size: int) -> Examples:

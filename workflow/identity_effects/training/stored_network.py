@@ -1,0 +1,65 @@
+"""A trained network as plain arrays, and back. A classifier is stored as its data and seed."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from identity_effects.errors import InputError
+from identity_effects.tasks.common.dataset import Dataset, Examples
+from identity_effects.tasks.common.objectives import restore_objective
+from identity_effects.training import scoring
+from identity_effects.training.outcome import Finished
+from identity_effects.training.trained_network import TrainedNetwork
+
+_SAMPLED = 64
+_TOLERANCE = 1e-3  # of a rating, for another processor's rounding
+
+
+def network_arrays(dataset: Dataset, finished: Finished) -> dict[str, np.ndarray]:
+    """With a sample of the ratings, by which a network that is put together again is checked."""
+    examples = scoring.all_examples(dataset)
+    places = np.linspace(0, len(examples) - 1, min(_SAMPLED, len(examples))).astype(int)
+    sample = examples.at(places)
+    return {f"weights/{name}": value for name, value in finished.weights.items()} | {
+        "codebook": dataset.codebook,
+        "symbols": dataset.symbols.astype(str),
+        "objective": np.array([json.dumps(dataset.objective.as_json())]),
+        "train/items": dataset.train.items,
+        "train/labels": dataset.train.labels,
+        "sample/items": sample.items,
+        "sample/labels": sample.labels,
+        "sample/ratings": dataset.objective.ratings(finished.outputs[places], sample, dataset),
+    }
+
+
+def restore_network(
+    arrays: Mapping[str, np.ndarray], learner: Any, seed: int, trial: int
+) -> TrainedNetwork:
+    train = Examples(arrays["train/items"], arrays["train/labels"])
+    objective = restore_objective(json.loads(arrays["objective"][0]))
+    dataset = Dataset(arrays["codebook"], arrays["symbols"], train, {}, {}, (), objective=objective)
+    weights = {
+        name.removeprefix("weights/"): np.asarray(value)
+        for name, value in arrays.items()
+        if name.startswith("weights/")
+    }
+    network = TrainedNetwork(learner, weights, dataset, seed, trial)
+    if not _rates_as_stored(network, arrays):
+        raise InputError(
+            "this model does not give the stored ratings. Load it with the code that trained it, "
+            "or run the study again."
+        )
+    return network
+
+
+def _rates_as_stored(network: TrainedNetwork, arrays: Mapping[str, np.ndarray]) -> bool:
+    try:
+        ratings = network.rate(network.codebook[arrays["sample/items"]])
+    except KeyError:  # it asks for other weights
+        return False
+    if ratings.ndim == 2:
+        ratings = ratings[np.arange(len(ratings)), arrays["sample/labels"]]
+    stored = arrays["sample/ratings"]
+    return bool((np.isnan(stored) | (np.abs(ratings - stored) <= _TOLERANCE)).all())
