@@ -284,7 +284,7 @@ def test_an_upgrade_that_changes_no_number_retrains_nothing(fresh):
     assert {job[0] for job in costly_keys(fresh) & before} == {"make_datasets"}
 
 
-def test_a_job_runs_a_users_helper_from_its_source(tmp_path):
+def test_the_launcher_compiles_a_users_helper_from_its_source(tmp_path):
     """Python trusts bytecode after an edit that keeps the size and the timestamp."""
     script = """
 import os, pathlib, py_compile

@@ -1,6 +1,7 @@
 """What each kind of change reruns. `project` is itself a moved copy of a finished project."""
 
 import os
+import py_compile
 import re
 import shutil
 import time
@@ -221,6 +222,24 @@ def test_no_trial_of_a_model_edited_mid_job_is_stored_under_its_old_key(fresh):
     assert "siamese.py changed after this run began" in held.wait(succeeds=False)
     model.write_text(original)
     assert "trained 2 of 4" in fresh.run(LETTERS)
+
+
+@pytest.mark.slow
+def test_a_models_helper_is_not_run_from_outdated_bytecode(fresh):
+    """The edit keeps the helper's size and timestamp, so Python would trust its cache."""
+    helper = fresh.root / "helper.py"
+    helper.write_text("raise RuntimeError('before')")
+    os.utime(helper, (1000, 1000))
+    py_compile.compile(helper, invalidation_mode=py_compile.PycInvalidationMode.TIMESTAMP)
+    helper.write_text("raise RuntimeError('edited')")
+    os.utime(helper, (1000, 1000))
+    (fresh.root / "model.py").write_text("def build(shape):\n    import helper\n")
+    with fresh.study() as study:
+        study["experiments"]["letters"] |= {
+            "encoding": "one-hot",
+            "learner": {"kind": "model:build"},
+        }
+    assert "RuntimeError: edited" in fresh.run(LETTERS, succeeds=False)
 
 
 @pytest.mark.slow

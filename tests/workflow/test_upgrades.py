@@ -28,7 +28,9 @@ def test_harmless_edits_to_the_loop_and_the_data_sets_are_announced_and_adopted(
     project.edit("training/loop.py")
     project.edit("tasks/alphabet.py")
     notice = project.run(LETTERS, "--dry-run").splitlines()[-1]
-    assert re.match(r"The code has changed since 2 cells .* about \d+ s on one core", notice)
+    assert re.match(
+        r"The code has changed since the training of 2 cells.* about \d+ s on one core", notice
+    )
     assert trained(project.run(LETTERS, *ADOPT)) == ["2", "2"]
     assert project.text(LETTERS) == finished.text(LETTERS)
     assert [len(note["trials"]) for note in notes(project, "letters")] == [38, 38]
@@ -52,7 +54,7 @@ def test_the_cnn_is_adopted_with_what_rests_on_it_only_if_its_last_epoch_repeats
     ratings = project.text(PICTURES)
     project.edit("cnn/model.py")
     output = project.run(PICTURES, *ADOPT)
-    assert "since 2 cells and the CNN" in output
+    assert "of 2 cells and the CNN" in output
     assert epochs(output) == [1, 8] and trained(output) == ["1", "1"]
     assert project.text(PICTURES) == ratings
     [note] = (own for own in notes(project, "pictures") if "epochs" in own)
@@ -81,7 +83,7 @@ def test_the_released_folders_cells_are_found_for_their_own_settings_only(tmp_pa
         f"trials/{new['key']}": [f"trials/{old['key']}"]
         for new, old in zip(ours, cells, strict=True)
     }
-    assert f"since {len(cells)} cells" in EarlierWork(jobs, results).notice(jobs)
+    assert f"of {len(cells)} cells" in EarlierWork(jobs, results).notice(jobs)
     assert not EarlierWork(others := plan(seed=99), results).notice(others)
 
 

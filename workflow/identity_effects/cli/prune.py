@@ -66,7 +66,9 @@ def _prune(results: Path, jobs: Collection[Job], delete: bool) -> None:
     adoptable = {f for own in work if not earlier.is_stored(own) for f in earlier.folders(own)}
     units = defaultdict(list)
     for unit, path in _known_files(results):
-        if unit not in needed | adoptable:
+        # Adopting compares the earlier data sets.
+        is_awaited = unit in adoptable or (adoptable and unit.startswith("datasets/"))
+        if unit not in needed and not is_awaited:
             units[unit].append(path)
     sizes = {unit: sum(path.stat().st_size for path in set(own)) for unit, own in units.items()}
     for unit in sorted(units):

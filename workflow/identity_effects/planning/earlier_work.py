@@ -67,7 +67,7 @@ class EarlierWork:
         parts = [f"{cells} cell{'s' * (cells > 1)}"] * (cells > 0) + ["the CNN"] * (
             len(folders) > cells
         )
-        what = f"The code has changed since {' and '.join(parts)} had been trained."
+        what = f"The code has changed since the training of {' and '.join(parts)}."
         cost = f"about {format_duration(sum(work.seconds for work in again))} on one core"
         if self._adopt:
             return f"{what} A sample is trained again. The rest ({cost}) is kept if it repeats."

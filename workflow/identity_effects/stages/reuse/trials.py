@@ -102,16 +102,17 @@ class StoredTrials:
     def _take_over(self, file: _File, folder: str, earlier: str) -> None:
         repeated = sorted(self.outcomes.keys() & file.outcomes.keys())
         kept = [trial for trial in self.missing if trial in file.outcomes]
+        if not kept:  # the sample was all of them
+            return
         like = self.outcomes[repeated[0]]
         lacking = sorted(like.measures.keys() - file.outcomes[repeated[0]].measures.keys())
         self._take(file, kept)
         # Also in the sample, so that no measure is left to a few of the trials.
         self.outcomes |= {trial: _padded(old, like) for trial, old in file.outcomes.items()}
-        if kept:
-            note = {"work": folder, "from": earlier, "trials": kept, "repeated": repeated}
-            self.adopted.append(note | ({"lacking": lacking} if lacking else {}))
-            without = f" They lack {', '.join(lacking)}." if lacking else ""
-            _say(f"{self._label}: adopted {len(kept)} trials, as {repeated} repeated.{without}")
+        note = {"work": folder, "from": earlier, "trials": kept, "repeated": repeated}
+        self.adopted.append(note | ({"lacking": lacking} if lacking else {}))
+        without = f" They lack {', '.join(lacking)}." if lacking else ""
+        _say(f"{self._label}: adopted {len(kept)} trials, as {repeated} repeated.{without}")
 
     def _take(self, file: _File, trials: Sequence[int]) -> None:
         if trials:
