@@ -284,6 +284,13 @@ def test_an_upgrade_that_changes_no_number_retrains_nothing(fresh):
     assert {job[0] for job in costly_keys(fresh) & before} == {"make_datasets"}
 
 
+def test_a_learners_description_rekeys_the_methods_that_quote_it(fresh):
+    before = fresh.plan()
+    fresh.replace("learners/feedforward.py", "a feedforward {", "a dense {")
+    changed = {(job["rule"], job["name"]) for job in fresh.plan() if job not in before}
+    assert changed == {("describe_methods", "letters"), ("apply_theorems", "letters")}
+
+
 def test_the_launcher_compiles_a_users_helper_from_its_source(tmp_path):
     """Python trusts bytecode after an edit that keeps the size and the timestamp."""
     script = """

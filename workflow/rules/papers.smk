@@ -31,6 +31,7 @@ rule write_table:
     input:
         experiments=job.reads("collect_results"),
         coverage=job.reads("apply_theorems"),
+        checks=job.reads("check_theorems"),
         snapshots=job.reads("train_cnn"),
     output:
         csv=report(
