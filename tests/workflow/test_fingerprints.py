@@ -264,7 +264,7 @@ def test_an_upgrade_that_changes_no_number_retrains_nothing(fresh):
     fresh.replace("training/fitting.py", "shuffler", "orderer")
     fresh.replace("training/fitting.py", "seed: int", "seed: np.integer")
     fresh.replace("training/programs.py", "trains more slowly", "is slower")
-    fresh.replace("cnn/training.py", "Resize them", "Scale them")
+    fresh.replace("cnn/training.py", "Lower the CNN", "Reduce the CNN")
     fresh.replace("cnn/training.py", "resuming after", "going on after")
     fresh.replace("learners/feedforward.py", "a feedforward {", "a dense {")
     fresh.replace("learners/feedforward.py", "6e10", "7e10")
