@@ -73,5 +73,5 @@ def test_a_group_of_jobs_may_hold_a_dependency(fresh, finished):
         *("--groups", "train_cnn=g", "encode_images=g", "--jobs", 1),
         *("--executor", "cluster-generic", "--cluster-generic-submit-cmd", "sh"),
     )
-    assert "Submitted group job" in output
+    assert "Group job g" in output
     assert fresh.text(PICTURES) == finished.text(PICTURES)
