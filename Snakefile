@@ -20,7 +20,7 @@ rule publish_record:
         "envs/environment.yaml"
     params:
         record=lambda wildcards, input: Path(input[0]).parent,
-        scaled=any(study.settings.scale.model_dump().values()),
+        scaled=study.settings.quick or any(study.settings.scale.model_dump().values()),
     shell:
         """
         [ {params.scaled} = False ] || {{ echo "Error: only the full run is published." >&2; exit 1; }}

@@ -12,7 +12,9 @@ dependencies:
       - huggingface-hub==2.8.0
       - jinja2==3.1.6
       - keras==3.16.0
+      - markdown-it-py==4.4.0
       - matplotlib==3.11.2
+      - ml-dtypes==0.7.0
       - numpy==2.4.6
       - openpyxl==3.1.5
       - pandas==3.1.2

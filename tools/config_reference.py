@@ -17,6 +17,7 @@ from identity_effects.learners.common.kinds import learner_module
 from identity_effects.learners.common.training_settings import TrainingSettings
 from identity_effects.learners.settings import Learner
 from identity_effects.locations import PROJECT
+from identity_effects.reporting.plots.look import Look
 
 MARKER = "<!-- tools/config_reference.py writes everything below this line. -->\n"
 
@@ -40,6 +41,7 @@ def schema() -> dict[str, Any]:
     ]
     for encoding in encodings[1:]:
         encoding["properties"]["name"] = {"type": "string"}
+    top["$defs"] |= entry.pop("$defs")
     entry["required"] = []  # a file may only amend an experiment
     entry["properties"] |= {
         "task": {"anyOf": [{"type": "string"}, *map(_sweepable, _models("tasks").values())]},
@@ -94,7 +96,12 @@ def _tables() -> str:
         for name, field in Settings.model_fields.items()
         if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel)
     }
-    models: dict[str, Any] = {"Top level": Settings, **groups, "An experiment": Entry}
+    models: dict[str, Any] = {
+        "Top level": Settings,
+        **groups,
+        "An experiment": Entry,
+        "`plot`": Look,
+    }
     models["A claim"] = ClaimEntry
     tables = {title: _table(model) for title, model in models.items()}
     tables["Training, for every network"] = _table(TrainingSettings)

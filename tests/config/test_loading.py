@@ -56,6 +56,13 @@ def experiment(tmp_path, body):
         ("task: alphabet\n    learner: {gates: sigmoid}", ["no effect without `kind: lstm`"]),
         ("task: {kind: alphabet, held_out: 4}\n    encoding: adversarial", ["last 2 symbols"]),
         ("task: {kind: digits, images_per_class: 100}", ["240,000 training pairs"]),
+        ("task: {kind: vectors, pairs: 1e9}", ["pairs", "less than or equal to 100000"]),
+        ("task: alphabet\n    trials: 1e30", ["trials", "less than or equal to 10000"]),
+        ("task: alphabet\n    learner: {batch_size: 1.25e1}", ["whole number"]),
+        (
+            "task: alphabet\n    trials: 10000\n    learner: {depth: [1, 2, 3], units: [1, 2, 3, 4, 5, 6, 7]}",  # noqa: E501
+            ["210,000 cells × trials", "200,000"],
+        ),
         ("task: [alphabet", ["not valid YAML"]),
     ],
 )

@@ -70,6 +70,7 @@ rule plot_experiment:
                 RESULTS / "{name}/ratings.png",
                 RESULTS / "{name}/losses.png",
                 RESULTS / "{name}/accuracy.png",
+                RESULTS / "{name}/accuracy_by_epoch.png",
             ],
             caption="../report/experiment_plots.rst",
             category=job.about("category"),
@@ -79,10 +80,31 @@ rule plot_experiment:
             RESULTS / "{name}/ratings.pdf",
             RESULTS / "{name}/losses.pdf",
             RESULTS / "{name}/accuracy.pdf",
+            RESULTS / "{name}/accuracy_by_epoch.pdf",
         ],
     localrule: True
     resources:
         mem_mb=1000,
+    params:
+        look=job.setting("look"),
+        note=job.setting("note"),
+    shell:
+        RUN_STAGE
+
+
+rule write_page:
+    """Put a study's findings, figures, tables and methods on one HTML page."""
+    input:
+        findings=job.reads("test_experiment"),
+        plots=job.reads("plot_experiment"),
+        methods=job.reads("describe_methods"),
+        theory=job.reads("apply_theorems"),
+        claims=job.reads("write_table"),
+    output:
+        page=RESULTS / "{name}.html",
+    localrule: True
+    resources:
+        mem_mb=500,
     params:
         note=job.setting("note"),
     shell:

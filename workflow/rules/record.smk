@@ -1,3 +1,16 @@
+rule export_accuracy:
+    """Gather every accuracy of a paper's experiments for the record."""
+    input:
+        experiments=job.reads("collect_results"),
+    output:
+        accuracy=RESULTS / "record/{name}_accuracy.csv",
+    localrule: True
+    resources:
+        mem_mb=500,
+    shell:
+        RUN_STAGE
+
+
 rule write_record:
     """Gather every figure, table and verdict of the run into one small folder."""
     input:
@@ -5,10 +18,10 @@ rule write_record:
         figures=job.reads("draw_figure"),
         tables=job.reads("write_table"),
         checks=job.reads("check_theorems"),
+        accuracies=job.reads("export_accuracy"),
     output:
         page=RESULTS / "{name}/README.md",
         ratings=RESULTS / "{name}/ratings.csv",
-        accuracy=RESULTS / "{name}/dr_accuracy.csv",
         stages=RESULTS / "{name}/stages.csv",
     localrule: True
     resources:

@@ -120,6 +120,31 @@ $defs:
         default: null
         description: No learner gets more epochs.
     type: object
+  Look:
+    additionalProperties: false
+    properties:
+      labels:
+        additionalProperties:
+          type: string
+        description: Words in place of a setting's name, one of its values, a probe or a measure.
+        type: object
+      size:
+        anyOf:
+        - maxItems: 2
+          minItems: 2
+          prefixItems:
+          - maximum: 30
+            minimum: 2
+            type: number
+          - maximum: 30
+            minimum: 2
+            type: number
+          type: array
+        - type: 'null'
+        default: null
+        description: Width and height in inches. If left out, a page's width, and as high as the panels
+          need.
+    type: object
   Learner:
     type: object
     properties:
@@ -1526,6 +1551,13 @@ properties:
     default: false
     description: Check stored work against changed code, and keep it if a sample repeats bit for bit.
     type: boolean
+  memory_gb:
+    anyOf:
+    - exclusiveMinimum: 0
+      type: number
+    - type: 'null'
+    default: null
+    description: The most that one job can get; this machine's if left out. A larger cell is refused.
   cnn:
     $ref: '#/$defs/Cnn'
     default:
@@ -1811,7 +1843,7 @@ properties:
                       - deja-vu
                       type: string
                 images:
-                  description: A folder of IDX files, or an NPZ file, in place of MNIST.
+                  description: An NPZ file, or a folder of four IDX, NPZ or NPY files, in place of MNIST.
                   default: null
                   anyOf:
                   - anyOf:
@@ -2765,6 +2797,18 @@ properties:
               - weights
               type: string
             type: array
+          leave_out:
+            default: []
+            description: Cells to drop from the sweeps, by the names that `check` shows.
+            items:
+              type: string
+            type: array
+          plot:
+            $ref: '#/$defs/Look'
+            default:
+              labels: {}
+              size: null
+            description: The title, labels and size of the experiment's plots.
         required: []
         type: object
       - type: 'null'

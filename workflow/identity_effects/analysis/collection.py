@@ -1,5 +1,7 @@
 """From stored trials to an experiment's description and tidy tables."""
 
+import warnings
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
@@ -12,6 +14,7 @@ from identity_effects.analysis.selection import choose
 from identity_effects.files import storage
 from identity_effects.files import trials as trial_files
 from identity_effects.tasks.common.dataset import YES_OR_NO
+from identity_effects.tasks.common.facts import merge_facts
 from identity_effects.tasks.common.objectives import Objective, restore_objective
 from identity_effects.training.outcome import Outcome
 
@@ -34,6 +37,8 @@ def collect(
         headers = [storage.load(path, trial_files.KIND) for paths in own_files for path in paths]
         versions += [header.versions for header in headers]
         labels |= {own: headers[0].settings["probe_labels"][own] for own in outcomes[0][0].ratings}
+        facts = [header.settings["facts"] for header in headers if "facts" in header.settings]
+        cell = cell | ({"data": merge_facts(facts)} if facts else {})
         chosen, choices = choose(outcomes, [own["levels"] for own in candidates])
         if "candidates" in cell:
             options = [own["levels"] for own in candidates]
@@ -111,22 +116,24 @@ def _measures(
 
 
 def _loss_curves(outcomes: Sequence[Outcome]) -> pd.DataFrame:
-    """`trials` counts those that have not diverged by that epoch, and are in its means."""
-    train = pd.DataFrame([own.train_loss for own in outcomes], dtype=float)
-    test = pd.DataFrame([own.test_loss for own in outcomes], dtype=float)
-    finite = np.isfinite(train) & np.isfinite(test)
-    curves = {"epoch": np.arange(1, train.shape[1] + 1), "trials": finite.sum()}
-    for name, losses in (("train", train.where(finite)), ("test", test.where(finite))):
-        curves |= {f"{name}_mean": losses.mean(), f"{name}_sd": losses.std()}
-    # Accuracy is measured at checkpoints only, and is NaN between them.
-    measured = [own for own in outcomes if own.accuracy_by_checkpoint]
-    for split in sorted(measured[0].accuracy_by_checkpoint) if measured else ():
-        accuracy = pd.DataFrame(
-            dict(zip(own.checkpoints - 1, own.accuracy_by_checkpoint[split], strict=True))
-            for own in measured
-        ).reindex(columns=train.columns)
-        curves |= {
-            f"{split}_accuracy_mean": accuracy.mean(),
-            f"{split}_accuracy_sd": accuracy.std(),
-        }
-    return pd.DataFrame(curves).astype(dict.fromkeys(list(curves)[2:], np.float32))
+    """`trials` counts those that have not diverged by that epoch, and are in its means.
+
+    Accuracy is measured at checkpoints only, and is NaN between them.
+    """
+    epochs = max(len(own.train_loss) for own in outcomes)
+    curves: dict[str, np.ndarray] = defaultdict(lambda: np.full((len(outcomes), epochs), np.nan))
+    for row, own in enumerate(outcomes):
+        finite = np.flatnonzero(np.isfinite(own.train_loss) & np.isfinite(own.test_loss))
+        curves["train"][row, finite] = own.train_loss[finite]
+        curves["test"][row, finite] = own.test_loss[finite]
+        for split, accuracy in sorted(own.accuracy_by_checkpoint.items()):
+            curves[f"{split}_accuracy"][row, own.checkpoints - 1] = accuracy
+    columns = {
+        "epoch": np.arange(1, epochs + 1),
+        "trials": np.isfinite(curves["train"]).sum(axis=0),
+    }
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # too few trials: NaN
+        for name, values in curves.items():
+            columns[f"{name}_mean"] = np.nanmean(values, axis=0).astype(np.float32)
+            columns[f"{name}_sd"] = np.nanstd(values, axis=0, ddof=1).astype(np.float32)
+    return pd.DataFrame(columns)

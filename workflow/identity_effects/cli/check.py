@@ -2,30 +2,55 @@
 
 from pathlib import Path
 
-from identity_effects.cli.samples import first_dataset
+from identity_effects.analysis.power import too_few_trials
+from identity_effects.cli.samples import first_dataset, stand_in_dataset
+from identity_effects.config.cells import Cell, Experiment
 from identity_effects.config.loading import load_config
+from identity_effects.config.model import Settings
 from identity_effects.foundation.cell_names import describe
 from identity_effects.foundation.progress import format_duration
+from identity_effects.foundation.prose import counted
+from identity_effects.learners.common.kinds import is_users
 from identity_effects.planning import cost
+from identity_effects.planning.memory import refuse_cell, refuse_what_cannot_fit
 from identity_effects.planning.plan import make_plan
-from identity_effects.theory.coverage import predict
+from identity_effects.theory.coverage import SELECTED, conclude, predict
+from identity_effects.training.rehearsal import rehearse
 
 
 def check_study(study: Path) -> None:
-    """It reads the study's data files too, so that their faults show before a run."""
+    """It reads the study's data files and tries its models, so that faults show before a run."""
     config = load_config([study], {"papers": False})
+    settings = config.settings
+    refuse_what_cannot_fit(config.experiments.values(), settings.memory_gb)
     jobs = make_plan(config).jobs.values()
     total = sum(cost.START_UP_SECONDS if job.rule == "train_cells" else job.seconds for job in jobs)
     for experiment in config.experiments.values():
         rows = [("cell", "time", "theory")]
         for cell in experiment.cells:
-            dataset = first_dataset(cell, config.settings)
-            seconds = cost.COMPILE_SECONDS + experiment.trials * cost.trial(cell, dataset)
+            seconds = sum(_try(own, experiment, settings) for own in cell.candidates or [cell])
             total += seconds
+            prediction = (
+                conclude(cell.learner, SELECTED)
+                if cell.candidates
+                else predict(cell.learner, first_dataset(cell, settings))
+            )
             name = describe(cell.levels) or experiment.name
-            rows.append((name, format_duration(seconds), predict(cell.learner, dataset).summary))
+            rows.append((name, format_duration(seconds), prediction.summary))
+        cells, trials = counted(len(experiment.cells), "cell"), counted(experiment.trials, "trial")
+        print(f"{experiment.name}: {cells} of {trials}")
         width = max(len(row[0]) for row in rows)
-        print(f"{experiment.name}: {len(experiment.cells)} cells of {experiment.trials} trials")
         for name, time, theory in rows:
             print(f"  {name:<{width}}  {time:>7}  {theory}")
+        if problem := too_few_trials(experiment.cells, experiment.trials, settings.statistics):
+            print(f"  Warning: {problem}")
     print(f"{study} is valid. From scratch it takes roughly {format_duration(total)} on one core.")
+
+
+def _try(cell: Cell, experiment: Experiment, settings: Settings) -> float:
+    """Raise what training the cell would. Returns about how many seconds that takes."""
+    dataset = first_dataset(cell, settings)
+    refuse_cell(experiment, cell, settings.memory_gb, dataset)
+    if is_users(cell.learner.kind):
+        rehearse(cell.learner, dataset or stand_in_dataset(cell, settings), settings.seed)
+    return cost.COMPILE_SECONDS + experiment.trials * cost.trial(cell, dataset)

@@ -102,6 +102,7 @@ def _parser() -> argparse.ArgumentParser:
             action="store_true",
             help="after a change of code, keep stored work if a sample of it repeats",
         )
+        own.add_argument("--verbose", action="store_true", help="show Snakemake's log")
         # Those of Snakemake's options that this command must know of, or add to.
         known = partial(own.add_argument, help=argparse.SUPPRESS)
         known("--cores", "-c", nargs="?", const="all")

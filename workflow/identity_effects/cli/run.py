@@ -1,116 +1,141 @@
 """`identity-effects run` and `reproduce`: the workflow, from any folder."""
 
-import json
+import signal
+import sys
 from argparse import Namespace
-from contextlib import chdir
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from typing import Any
 
-import yaml
-
+from identity_effects.cli.display import Display
+from identity_effects.cli.outcome import failed_cells, print_findings
 from identity_effects.cli.samples import try_images
-from identity_effects.config.loading import load_config
+from identity_effects.cli.snakemake_options import (
+    execution_options,
+    parse_settings,
+    seen_from,
+    write_layer,
+)
+from identity_effects.config.loading import Config, load_config
+from identity_effects.config.reading import TYPED_IN
 from identity_effects.engine.bridge import run_snakemake
-from identity_effects.engine.fingerprints import digest
-from identity_effects.engine.jobs import Job
-from identity_effects.engine.receipts import is_current
 from identity_effects.errors import InputError
-from identity_effects.files import storage
-from identity_effects.files.csv_tables import read_csv
+from identity_effects.foundation.prose import counted
 from identity_effects.locations import PROJECT
+from identity_effects.planning.memory import refuse_what_cannot_fit
 from identity_effects.planning.plan import make_plan
+
+_INTERRUPTED = 130
 
 
 def run_study(options: Namespace, others: list[str]) -> int:
-    return _run(options.study, {"papers": False}, options, others)
+    return _Run(options.study, {"papers": False}, options).finish(others)
 
 
 def reproduce(options: Namespace, others: list[str]) -> int:
     file = PROJECT / "config" / ("quick.yaml" if options.quick else "config.yaml")
-    return _run(file, {}, options, others)
+    return _Run(file, {}, options).finish(others)
 
 
-def _run(file: Path, fixed: dict[str, Any], options: Namespace, others: list[str]) -> int:
-    if options.directory:
-        raise InputError("--directory is set by this command. Use --output.")
-    # Working in the output folder keeps its name, whatever it holds, out of Snakemake's patterns.
-    directory = options.output or Path()
-    values = _parse_settings(options.config) | fixed | ({"results": "."} if options.output else {})
-    values |= {"adopt": True} if options.adopt else {}
-    files = [file, *options.configfile]
-    config = load_config(files, values)
-    for experiment in config.experiments.values():
-        for cell in experiment.cells:
-            try_images(cell, config.settings)
-    jobs = list(make_plan(config).jobs.values())
+class _Run:
+    def __init__(self, file: Path, fixed: dict[str, Any], options: Namespace) -> None:
+        if options.directory:
+            raise InputError("--directory is set by this command. Use --output.")
+        self._options, self._files = options, [file, *options.configfile]
+        # Working in the output folder keeps its name, whatever that is, from Snakemake.
+        self._directory = options.output or Path()
+        self._values = parse_settings(options.config) | fixed
+        self._values |= {"results": "."} if options.output else {}
+        self._values |= {"adopt": True} if options.adopt else {}
+        self._config = config = load_config(self._files, self._values)
+        refuse_what_cannot_fit(config.experiments.values(), config.settings.memory_gb)
+        for experiment in config.experiments.values():
+            for cell in experiment.cells:
+                try_images(cell, config.settings)
+        self._results = self._directory / config.settings.results
 
-    # Snakemake reads these, and only our own reader sees the user's files.
-    layers = [*({"include": str(own.absolute())} for own in files), values]
-    command = [*others, *_execution_options(options)]
-    command += ["--snakefile", str(PROJECT / "workflow" / "Snakefile")]
-    command += ["--directory", str(directory.resolve())]
-    command += ["--configfile", *(_write_layer(layer, directory) for layer in layers if layer)]
-    with chdir("."):  # Snakemake leaves for its --directory
-        status = run_snakemake(command)
-    dry_run = any(own in ("--dry-run", "--dryrun") or own.startswith("-n") for own in others)
-    if status == 0 and not dry_run:
-        _report(jobs, directory / config.settings.results, bool(config.papers))
-    return status
+    def finish(self, others: list[str]) -> int:
+        """`others` are Snakemake's options and targets."""
+        jobs = make_plan(self._config).jobs
+        if self._options.output:
+            others = list(seen_from(self._directory, others))
+        with _noting_interruption() as interruptions:
+            status, display = self._snakemake(others)
+            if not display.ran:
+                return status
+            causes = display.causes() if status else []
+            print_findings(self._config, jobs.values(), self._results)
+            if status and not interruptions and not self._config.papers:
+                failures = display.tracker.failed() if display.tracker else []
+                self._salvage(failed_cells(jobs, failures, self._results))
+        if interruptions:
+            print(
+                "Stopped. What was finished is stored: run the same command to resume.",
+                file=sys.stderr,
+            )
+            return _INTERRUPTED
+        if status:
+            print(*causes, sep="\n", file=sys.stderr)
+        else:
+            print(f"The files are in {self._results.resolve()}")
+        return status
+
+    def _salvage(self, failed: dict[str, list[str]]) -> None:
+        """Make the tables of each experiment's other cells, labelled as incomplete."""
+        experiments, scale = self._config.experiments, self._config.settings.scale
+        failed = {
+            name: own for name, own in failed.items() if len(own) < len(experiments[name].cells)
+        }
+        if not failed:
+            return
+        lacking = f"Incomplete: {counted(sum(map(len, failed.values())), 'cell')} failed"
+        written = self._config.settings.experiments
+        amendment = {
+            "experiments": {
+                name: {"leave_out": [*_as_list(written[name].get("leave_out")), *cells]}
+                for name, cells in failed.items()
+            },
+            "claims": [],
+            "scale": {"label": ". ".join(filter(None, [scale.label, lacking]))},
+        }
+        self._snakemake(list(failed), amendment)
+        config: Config = load_config(self._layers(amendment))
+        print_findings(config, make_plan(config).jobs.values(), self._results)
+
+    def _layers(self, *amendments: dict[str, Any]) -> list[Path]:
+        """Snakemake reads these, and only our own reader sees the user's files."""
+        layers: list[dict[str, Any]] = [{"include": str(own.absolute())} for own in self._files]
+        layers += [self._values | {TYPED_IN: str(Path.cwd())}, *amendments]
+        return [Path(write_layer(layer, self._directory)) for layer in layers]
+
+    def _snakemake(self, others: list[str], *amendments: dict[str, Any]) -> tuple[int, Display]:
+        command = [*others, "--keep-going", *execution_options(self._options)]
+        command += ["--snakefile", str(PROJECT / "workflow" / "Snakefile")]
+        command += ["--directory", str(self._directory.resolve())]
+        command += ["--configfile", *map(str, self._layers(*amendments))]
+        display = Display(self._results, self._options.verbose)
+        with display, chdir("."):  # Snakemake leaves for its --directory
+            return run_snakemake(command, display), display
 
 
-def _parse_settings(entries: list[str]) -> dict[str, Any]:
-    values = {}
-    for entry in entries:
-        name, equals, text = entry.partition("=")
-        try:
-            values[name] = yaml.load(text, Loader=yaml.BaseLoader)
-        except yaml.YAMLError:
-            equals = ""
-        if not equals:
-            raise InputError(f"--config {entry}: write KEY=VALUE, with the value in YAML.")
-    if isinstance(values.get("mnist"), str):
-        values["mnist"] = str(Path(values["mnist"]).absolute())
-    return values
+def _as_list(value: Any) -> list[Any]:
+    return [value] if isinstance(value, str) else list(value or ())
 
 
-def _write_layer(settings: dict[str, Any], directory: Path) -> str:
-    path = directory / ".snakemake" / "identity-effects" / f"study_{digest(settings)}.json"
-    text = json.dumps(settings, ensure_ascii=False)
-    if not path.is_file() or path.read_bytes() != text.encode():  # a live run's nodes may read it
-        storage.write_text(path, text)
-    return str(path.resolve())
+@contextmanager
+def _noting_interruption() -> Iterator[list[int]]:
+    """Snakemake takes Ctrl-C for itself, and ends as after any failure."""
+    seen: list[int] = []
 
+    def note(number: int, _: object) -> None:
+        seen.append(number)
+        raise KeyboardInterrupt
 
-def _execution_options(options: Namespace) -> list[str]:
-    cores = options.cores or (None if options.profile or options.jobs else "all")
-    chosen = {
-        "--cores": cores,
-        "--jobs": options.jobs,
-        "--profile": options.profile and _find_profile(options.profile),
-        "--workflow-profile": _find_profile(
-            options.workflow_profile or str(PROJECT / "profiles/default")
-        ),
-    }
-    return [part for flag, value in chosen.items() if value for part in (flag, value)]
-
-
-def _find_profile(name: str) -> str:
-    """`slurm` and `profiles/slurm` mean ours, unless the user has such a folder."""
-    ours = PROJECT / "profiles" / name.removeprefix("profiles/")
-    if Path(name).exists():
-        return str(Path(name).resolve())
-    return str(ours) if ours.is_dir() else name
-
-
-def _report(jobs: list[Job], results: Path, papers: bool) -> None:
-    print()
-    for job in sorted(jobs, key=lambda job: job.name):
-        if papers and job.rule == "write_table" and job.name.endswith("_claims"):
-            if is_current(job, results):
-                claims = read_csv(results / job.outputs[0], ["statement", "verdict"])
-                for verdict, statement in zip(claims["verdict"], claims["statement"], strict=True):
-                    print(f"{verdict:<13} {statement}")
-        elif not papers and job.rule == "test_experiment" and is_current(job, results):
-            print((results / job.name / "findings.txt").read_text(encoding="utf-8"), end="")
-            print(f"  Tables, plots and methods: {results / job.name}\n")
-    print(f"The files are in {results.resolve()}")
+    before = signal.signal(signal.SIGINT, note)
+    try:
+        yield seen
+    except KeyboardInterrupt:
+        seen.append(signal.SIGINT)
+    finally:
+        signal.signal(signal.SIGINT, before)

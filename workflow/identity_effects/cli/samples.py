@@ -17,6 +17,7 @@ from identity_effects.files.images.sets import read_images
 from identity_effects.foundation import registry
 from identity_effects.tasks.common.dataset import Codes, Dataset
 from identity_effects.tasks.common.datasets_by_trial import make_datasets
+from identity_effects.tasks.digits import DIGITS
 
 _MNIST_SHAPE = (28, 28, 1)
 
@@ -36,11 +37,9 @@ def try_images(cell: Cell, settings: Settings) -> None:
     if not cell.task.images:
         check_size(_MNIST_SHAPE, settings.cnn.batch_size, "MNIST")
         return
-    train_labels, test_labels = _labels(cell.task.images, settings.cnn)
-    labels = train_labels if cell.task.scenario == "deja-vu" else test_labels
-    codes = Codes(np.zeros((len(labels), 1)), labels)
+    _labels(cell.task.images, settings.cnn)
     try:
-        registry.load("tasks", cell.task.kind).make_dataset(cell.task, lambda _: codes, 0, 0)
+        stand_in_dataset(cell, settings)
     except InputError as error:
         raise InputError(f"{cell.task.images}: {error}") from None
 
@@ -56,3 +55,14 @@ def _labels(path: Path, recipe: Recipe) -> tuple[np.ndarray, np.ndarray]:
     images = select(read_images(path), recipe)
     check_size(images.train_images.shape[1:], recipe.batch_size, str(path))
     return images.train_labels, images.test_labels
+
+
+def stand_in_dataset(cell: Cell, settings: Settings) -> Dataset:
+    """With random codes in place of the CNN's, for trying a model."""
+    labels = np.array(DIGITS * (cell.task.images_per_class + 2))
+    if cell.task.images:
+        labels = _labels(cell.task.images, settings.cnn)[cell.task.scenario != "deja-vu"]
+    unseen = () if cell.task.encoder_sees_held_out else cell.task.held_out
+    vectors = np.random.default_rng(0).dirichlet(np.ones(len({*labels} - {*unseen})), len(labels))
+    make_dataset = registry.load("tasks", cell.task.kind).make_dataset
+    return make_dataset(cell.task, lambda _: Codes(vectors, labels), 0, 0)

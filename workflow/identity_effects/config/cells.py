@@ -5,6 +5,7 @@ from typing import Any
 
 from identity_effects.config.sweeps import Levels
 from identity_effects.foundation import registry
+from identity_effects.reporting.plots.look import PLAIN, Look
 from identity_effects.tasks.common.objectives import Objective
 
 
@@ -33,6 +34,7 @@ class Experiment:
     place: str = ""
     """Where it was written, as an error message begins."""
     keep: tuple[str, ...] = ()
+    look: Look = PLAIN
 
     @property
     def trained_cells(self) -> list[Cell]:

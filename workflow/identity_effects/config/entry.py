@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import Field, field_validator
 
 from identity_effects.foundation.settings_group import SettingsGroup
+from identity_effects.reporting.plots.look import PLAIN, Look
 
 
 class Scale(SettingsGroup):
@@ -37,8 +38,12 @@ class Entry(SettingsGroup):
     validation loss. `epochs`, if it is not swept, chooses the stopping epoch."""
     keep: tuple[Literal["items", "weights"], ...] = ()
     """What to store besides: every item's output, and the trained networks."""
+    leave_out: tuple[str, ...] = ()
+    """Cells to drop from the sweeps, by the names that `check` shows."""
+    plot: Look = PLAIN
+    """The title, labels and size of the experiment's plots."""
 
-    @field_validator("select", "keep", mode="before")
+    @field_validator("select", "keep", "leave_out", mode="before")
     @classmethod
     def _one_needs_no_brackets(cls, value: Any) -> Any:
         return [value] if isinstance(value, str) else value

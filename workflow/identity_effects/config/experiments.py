@@ -61,10 +61,29 @@ def expand(name: str, document: Document, scale: Scale) -> Experiment:
             "Remove the repeated value, or give each encoding or learner its own `name`.",
         )
     cells = with_selection(cells, entry.select, list(learners[0][1]), document, key)
+    cells = _without(cells, entry.leave_out, document, (*key, "leave_out"))
     trials = entry.trials or getattr(registry.load("tasks", kind), "DEFAULT_TRIALS", _TRIALS)
     return Experiment(
-        name, min(trials, scale.trials or trials), cells, str(document.error(key, "")), entry.keep
+        name,
+        min(trials, scale.trials or trials),
+        cells,
+        str(document.error(key, "")),
+        entry.keep,
+        entry.plot,
     )
+
+
+def _without(
+    cells: tuple[Cell, ...], names: Collection[str], document: Document, key: Key
+) -> tuple[Cell, ...]:
+    known = {describe(cell.levels): cell for cell in cells}
+    if strangers := [name for name in names if name not in known]:
+        raise document.error(
+            key, f"no cell is called {strangers[0]!r}. {suggest(strangers[0], known)}"
+        )
+    if names and set(names) == set(known):
+        raise document.error(key, "leaves no cell. Remove the experiment instead.")
+    return tuple(cell for cell in cells if describe(cell.levels) not in names)
 
 
 def refuse_too_large(study: Collection[Experiment], document: Document, key: Key) -> None:

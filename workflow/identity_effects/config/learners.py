@@ -154,7 +154,8 @@ def _refuse_idle(
         if not any(own.applies(name) for own in learners):
             owner = next(own for own in learners if name in type(own).model_fields)
             condition = owner.condition_of(name)
-            assert condition is not None
+            if condition is None or not owner.applies(condition.setting):
+                raise document.error((*key, name), "has no effect on your own model. Build it in, with `options`.")
             raise _idle(name, condition.setting, condition.values, document, key)
 
 

@@ -35,6 +35,8 @@ class Settings(SettingsGroup):
     """A folder that holds the four MNIST files, for machines that cannot download them."""
     adopt: bool = False
     """Check stored work against changed code, and keep it if a sample repeats bit for bit."""
+    memory_gb: float | None = Field(None, gt=0)
+    """The most that one job can get; this machine's if left out. A larger cell is refused."""
     cnn: Cnn = Cnn()
     """The image classifier behind the `cnn-N` encodings."""
     statistics: Criteria = Criteria()

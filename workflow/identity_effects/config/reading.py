@@ -17,6 +17,8 @@ from identity_effects.errors import InputError
 from identity_effects.files.decoding import decode
 
 Key = tuple[str | int, ...]
+TYPED_IN = "typed_in"
+"""In a file that holds a command line's settings: the folder that their paths start from."""
 MAX_BYTES = 1_000_000
 MAX_VALUES = 200_000
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -55,6 +57,8 @@ class Document:
             if base in included_by:
                 raise own.error(("include",), "these files include each other. Remove one.")
             self.add_file(base, (*included_by, base))
+        if (folder := tree.pop(TYPED_IN, None)) is not None:
+            own.origins = dict.fromkeys(own.origins, (Path(folder) / "--config", 1))
         self.tree = _merge(self.tree, tree)
         self.origins |= own.origins
 

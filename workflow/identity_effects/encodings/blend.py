@@ -1,7 +1,7 @@
 """Codes on the straight line from the one-hot vectors to distributed ones."""
 
-from collections.abc import Callable, Sequence
-from typing import Literal
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -27,6 +27,13 @@ class Settings(SettingsGroup):
 
 def label(settings: Settings) -> str:
     return f"blend-{settings.mix:g}" + (f"-{settings.active}bit" if settings.active != 3 else "")
+
+
+def describe(settings: Mapping[str, Any]) -> str:
+    return (
+        f"vectors {settings['mix']:g} of the way from one-hot ones to random binary ones with "
+        f"{settings['active']} active bits"
+    )
 
 
 def encoder(settings: Settings, symbols: Sequence[str]) -> Callable[[np.random.Generator], Codes]:

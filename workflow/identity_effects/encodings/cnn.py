@@ -1,8 +1,8 @@
 """The softmax outputs of the image classifier after some epochs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -20,6 +20,10 @@ class Settings(SettingsGroup):
 
 def label(settings: Settings) -> str:
     return f"cnn-{settings.epoch}"
+
+
+def describe(settings: Mapping[str, Any]) -> str:
+    return f"a convolutional network's softmax outputs after epoch {settings['epoch']}"
 
 
 def encoder(softmax: Path, symbols: Sequence[str] | None) -> Callable[[np.random.Generator], Codes]:

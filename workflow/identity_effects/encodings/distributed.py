@@ -1,8 +1,8 @@
 """Binary vectors with j active bits, a different combination per symbol, afresh in each trial."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Literal
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -32,6 +32,10 @@ class Settings(SettingsGroup):
 def label(settings: Settings) -> str:
     active = f"-{settings.active}" if settings.active != 3 else ""
     return f"distributed{active}" + (f"-{settings.dimension}d" if settings.dimension else "")
+
+
+def describe(settings: Mapping[str, Any]) -> str:
+    return f"binary vectors with {settings['active']} active bits, drawn afresh in each trial"
 
 
 def encoder(settings: Settings, symbols: Sequence[str]) -> Callable[[np.random.Generator], Codes]:

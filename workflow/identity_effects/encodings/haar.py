@@ -1,7 +1,7 @@
 """The rows of a uniformly random orthogonal matrix, drawn afresh in each trial."""
 
-from collections.abc import Callable, Sequence
-from typing import Literal
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -22,6 +22,10 @@ class Settings(SettingsGroup):
 
 def label(settings: Settings) -> str:
     return f"haar-{settings.dimension}d" if settings.dimension else "haar"
+
+
+def describe(settings: Mapping[str, Any]) -> str:
+    return "orthonormal vectors, drawn afresh in each trial from the Haar distribution"
 
 
 def encoder(settings: Settings, symbols: Sequence[str]) -> Callable[[np.random.Generator], Codes]:

@@ -1,7 +1,7 @@
 """The standard basis vectors."""
 
-from collections.abc import Callable, Sequence
-from typing import Literal
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -22,6 +22,10 @@ class Settings(SettingsGroup):
 
 def label(settings: Settings) -> str:
     return f"one-hot-{settings.dimension}d" if settings.dimension else "one-hot"
+
+
+def describe(settings: Mapping[str, Any]) -> str:
+    return "one-hot vectors"
 
 
 def encoder(settings: Settings, symbols: Sequence[str]) -> Callable[[np.random.Generator], Codes]:

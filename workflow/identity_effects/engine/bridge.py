@@ -9,14 +9,16 @@ import math
 import re
 import signal
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn, Protocol
 
 from snakemake.common.configfile import load_configfile
 from snakemake.io import ancient, is_flagged
+from snakemake.logging import logger
 from snakemake.utils import update_config
 
 from identity_effects.engine.agenda import Agenda, assignments_folder
@@ -37,6 +39,16 @@ class Earlier(Protocol):
 
     def to_adopt(self, job: Job) -> dict[str, list[str]]: ...
     def notice(self, jobs: Iterable[Job]) -> str: ...
+
+
+class Watcher(Protocol):
+    """Shows a run to the user."""
+
+    def graph_begins(self, will_run: bool) -> None: ...
+    def graph_built(self, jobs: Sequence[Job], cores: int) -> None: ...
+
+
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 
 class Bridge:
@@ -205,11 +217,17 @@ class Bridge:
         def build() -> None:
             if not workflow.is_main_process:
                 return build_dag()
+            if watcher := _watcher.get():
+                watcher.graph_begins(self._will_run())
             with errors_as_one_line():
                 self._before_graph()
             build_dag()
             with errors_as_one_line():
                 self._after_graph()
+            if watcher:
+                running = workflow.dag.needrun_jobs()
+                found = (self._jobs.get(self._id(own.rule.name, own.wildcards)) for own in running)
+                watcher.graph_built(list(filter(None, found)), self.cores)
 
         def report(*arguments: Any, **options: Any) -> None:
             self._is_reporting = True
@@ -239,7 +257,7 @@ class Bridge:
                 f"{min(shown)}. Run the workflow first, or add --report-after-run."
             )
         if outdated := sum(self._workflow.dag.reason(own).forced for own in due.values()):
-            print(f"Jobs whose results are out of date, and so forced: {outdated}", file=sys.stderr)
+            logger.info(f"Jobs whose results are out of date, and so forced: {outdated}")
         if notice := self._earlier.notice(due):
             # In a dry run it would be lost above the list of jobs.
             say = partial(print, notice, file=sys.stderr)
@@ -249,7 +267,19 @@ class Bridge:
                 say()
 
 
-def run_snakemake(arguments: list[str]) -> int:
+def is_submit_host(workflow: Any) -> bool:
+    return bool(workflow.is_main_process)
+
+
+def path_options() -> dict[str, Any]:
+    """Snakemake's options that take a path, each with the one that it stands for when bare."""
+    from snakemake.cli import get_argument_parser
+
+    actions = (own for own in get_argument_parser()._actions if own.type is Path)
+    return {flag: own.const for own in actions for flag in own.option_strings}
+
+
+def run_snakemake(arguments: list[str], watcher: Watcher | None = None) -> int:
     """In this process, so that jobs end with it. Snakemake alone lets them finish on SIGTERM."""
     from snakemake.cli import main
     from snakemake.scheduling.job_scheduler import JobScheduler
@@ -260,6 +290,7 @@ def run_snakemake(arguments: list[str]) -> int:
         raise KeyboardInterrupt  # upon which Snakemake cancels those that it has submitted
 
     JobScheduler.exit_gracefully = stop
+    _watcher.set(watcher)
     try:
         main(arguments)
     except SystemExit as end:

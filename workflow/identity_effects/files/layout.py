@@ -30,13 +30,17 @@ OUTPUTS: dict[str, list[str]] = {
         "{name}/findings.txt",
     ],
     "describe_methods": ["{name}/methods.md"],
-    "plot_experiment": _each("{name}/ratings {name}/losses {name}/accuracy", FIGURE_FORMATS),
+    "plot_experiment": _each(
+        "{name}/ratings {name}/losses {name}/accuracy {name}/accuracy_by_epoch", FIGURE_FORMATS
+    ),
     "apply_theorems": _each("{name}/theory", TABLE_FORMATS),
     "check_theorems": _each("tables/{name}", TABLE_FORMATS),
     "draw_figure": _each("figures/{name}", FIGURE_FORMATS),
+    "write_page": ["{name}.html"],
+    "export_accuracy": ["record/{name}_accuracy.csv"],
     "write_record": [
         "{name}/README.md",
-        *_each("{name}/ratings {name}/dr_accuracy {name}/stages", ("csv",)),
+        *_each("{name}/ratings {name}/stages", ("csv",)),
     ],
     "write_table": _each("tables/{name}", TABLE_FORMATS),
 }

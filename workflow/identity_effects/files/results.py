@@ -31,6 +31,7 @@ class Results:
         self.probe_labels: dict[str, int] = description["probe_labels"]
         self.versions: dict[str, str] = description["versions"]
         self.keep: list[str] = description.get("keep", [])
+        self.adopted: list[dict[str, Any]] = description.get("adopted", [])
 
     @cached_property
     def ratings(self) -> pd.DataFrame:

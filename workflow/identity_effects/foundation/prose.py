@@ -11,11 +11,19 @@ def listed(items: Iterable[object], conjunction: str = "and") -> str:
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 class Values(list):
     """What one setting takes in a group of cells. It prints as "1, 2 or 3"."""
 
+    proviso = ""
+    """Words to add if only some of the cells have the setting."""
+
     def __format__(self, spec: str) -> str:
-        return listed(("none" if own is None else format(own, spec) for own in self), "or")
+        texts = ["none" if own is None else format(own, spec) for own in self]
+        return listed(texts, "or") if texts else ""
 
     def __bool__(self) -> bool:
         return any(self)
@@ -30,8 +38,11 @@ Swept = Mapping[str, Values]
 
 def swept(cells: Iterable[Mapping[str, Any]]) -> Swept:
     found: dict[str, Values] = defaultdict(Values)
+    cells = list(cells)
     for settings in cells:
         for name, value in settings.items():
             if value not in found[name]:
                 found[name].append(value)
+    for name, values in found.items():
+        values.proviso = "" if all(name in own for own in cells) else " in some conditions"
     return found

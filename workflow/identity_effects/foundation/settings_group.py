@@ -1,6 +1,7 @@
 """The base of every group of settings."""
 
 import re
+from decimal import Decimal
 from typing import Any, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationInfo, field_validator
@@ -22,6 +23,12 @@ class SettingsGroup(BaseModel):
     def _read_exponents(cls, value: Any, info: ValidationInfo) -> Any:
         """Pydantic takes "1e3" for a float, but not for an integer."""
         annotation = cls.model_fields[str(info.field_name)].annotation
-        if isinstance(value, str) and int in (annotation, *get_args(annotation)):
-            return float(value) if re.fullmatch(r"\d+(\.\d+)?[eE]\+?\d{1,2}", value) else value
-        return value
+        if not isinstance(value, str) or not re.fullmatch(r"\d+(\.\d+)?[eE]\+?\d{1,3}", value):
+            return value
+        number = Decimal(value)
+        return int(number) if _takes_integers(annotation) and number == int(number) else value
+
+
+def _takes_integers(annotation: Any) -> bool:
+    """Also among alternatives, and with limits."""
+    return annotation is int or any(map(_takes_integers, get_args(annotation)))

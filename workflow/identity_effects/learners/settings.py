@@ -8,6 +8,8 @@ from identity_effects.learners import feedforward, lstm
 from identity_effects.learners.common.training_settings import TrainingSettings
 from identity_effects.learners.own.options import Options
 
+_BUILT_IN_ONLY = ("context_norm", "context_window", "weight_prior", "prior_strength", "richness")
+
 
 class Learner(feedforward.Settings, lstm.Settings):
     """The defaults are those of the feedforward network on the alphabet task."""
@@ -26,7 +28,7 @@ class Learner(feedforward.Settings, lstm.Settings):
         """A user's function may read any setting that describes a network."""
         if name in TrainingSettings.model_fields:
             return super().applies(name)
-        return name in type(self).model_fields
+        return name in type(self).model_fields and name not in _BUILT_IN_ONLY
 
     def in_effect(self) -> dict[str, Any]:
         return {name: value for name, value in super().in_effect().items() if value != {}}

@@ -7,6 +7,7 @@ from identity_effects.engine.jobs import Job, with_needs
 from identity_effects.planning import studies
 from identity_effects.planning.collection import collection
 from identity_effects.planning.images import Encoder, ImageJobs
+from identity_effects.planning.page import page
 from identity_effects.planning.products import Catalogue
 from identity_effects.planning.record import add_record
 from identity_effects.planning.summaries import coverage, summaries
@@ -37,11 +38,15 @@ def make_plan(config: Config) -> Plan:
     }
     catalogue = Catalogue(config, images, collected)
     for name, job in collected.items():
-        for own in (job, *summaries(job, settings), coverage(job, trainings[name], settings)):
+        experiment = config.experiments[name]
+        theory = coverage(experiment, job, trainings[name], settings)
+        for own in (job, *summaries(experiment, job, settings), theory):
             catalogue.add(own, name)
     for study in config.studies:
         studies.add_products(catalogue, study)
     if config.papers:
         add_record(catalogue)
-    jobs = with_needs(job for own in catalogue.targets.values() for job in own)
+    jobs = with_needs(
+        [*(job for own in catalogue.targets.values() for job in own), *page(catalogue)]
+    )
     return Plan(catalogue.targets, {(job.rule, job.name): job for job in jobs})

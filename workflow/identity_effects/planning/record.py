@@ -18,6 +18,11 @@ def add_record(catalogue: Catalogue) -> None:
     papers = catalogue.config.papers
     rated = _among(catalogue, (name for own in papers for name in own.entry.record.ratings))
     scored = _among(catalogue, (name for own in papers for name in own.entry.record.accuracies))
+    exports = [
+        derived("export_accuracy", paper.name, {}, _folders(catalogue, names), seconds=1)
+        for paper in papers
+        if (names := paper.entry.record.accuracies)
+    ]
     parts = [
         {
             "title": study.paper.title if study.paper else "This study",
@@ -42,7 +47,8 @@ def add_record(catalogue: Catalogue) -> None:
             "captions": {file: job.caption for file, job in products.items()},
         },
         {file: (job, file) for file, job in products.items()}
-        | {name: (catalogue.collected[name], name) for name in rated + scored},
+        | {job.outputs[0]: (job, job.outputs[0]) for job in exports}
+        | _folders(catalogue, rated + scored),
         unkeyed={"trained_for": {job.key: _trained_for(job) for job in jobs}},
         modules=tuple(own.partition(":")[0] for part in parts for own in part["sections"]),
         side_outputs=tuple(f"record/{file}" for file in products),
@@ -57,3 +63,7 @@ def _trained_for(job: Job) -> str:
 
 def _among(catalogue: Catalogue, names: Iterable[str]) -> list[str]:
     return [name for name in names if name in catalogue.collected]
+
+
+def _folders(catalogue: Catalogue, names: Iterable[str]) -> dict[str, tuple[Job, str]]:
+    return {name: (catalogue.collected[name], name) for name in _among(catalogue, names)}

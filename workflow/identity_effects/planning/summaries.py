@@ -1,5 +1,8 @@
 """The jobs that every experiment gets: tests, methods, plots and theory."""
 
+from functools import partial
+
+from identity_effects.config.cells import Experiment
 from identity_effects.config.model import Settings
 from identity_effects.engine.jobs import Job, derived, distinct
 from identity_effects.foundation import registry
@@ -9,32 +12,40 @@ from identity_effects.planning.training import Training
 OWN_CATEGORY = "Experiments"
 
 
-def summaries(collected: Job, settings: Settings) -> list[Job]:
+def summaries(experiment: Experiment, collected: Job, settings: Settings) -> list[Job]:
     name, reads = collected.name, {"experiment": (collected, collected.name)}
     note = {"note": settings.scale.label}
     criteria = {"criteria": settings.statistics.model_dump()}
+    look = {"look": experiment.look.model_dump(mode="json")}
+    job = partial(derived, name=name, reads=reads, category=OWN_CATEGORY)
     return [
-        derived("test_experiment", name, note | criteria, reads, category=OWN_CATEGORY),
-        derived(
-            "describe_methods",
-            name,
-            note | criteria,
-            reads,
-            modules=_kinds(collected),
-            category=OWN_CATEGORY,
-        ),
-        derived("plot_experiment", name, note, reads, category=OWN_CATEGORY),
+        job("test_experiment", settings=note | criteria, seconds=1),
+        job("describe_methods", settings=note | criteria, modules=_kinds(experiment), seconds=1),
+        job("plot_experiment", settings=note | look),
     ]
 
 
-def coverage(collected: Job, trainings: list[Training], settings: Settings) -> Job:
+def _kinds(experiment: Experiment) -> tuple[str, ...]:
+    """The modules of the tasks, encodings and learners, which describe themselves."""
+    found = set()
+    for cell in experiment.trained_cells:
+        found |= {registry.module_name("tasks", cell.task.kind), module_name(cell.learner.kind)}
+        if cell.encoding:
+            found.add(registry.module_name("encodings", cell.encoding.kind))
+    return tuple(sorted(found))
+
+
+def coverage(
+    experiment: Experiment, collected: Job, trainings: list[Training], settings: Settings
+) -> Job:
     """The collection's key covers the data sets, whichever files hold them."""
+    by_key = {own.key: own for own in trainings}
     datasets = [
         [job for start, job in own.source.jobs.items() if start < collected.settings["trials"]]
         # Without an encoding there are no symbols, and no need to read large files.
         if own.cell.encoding
         else []
-        for own in trainings
+        for own in (by_key[cell["key"]] for cell in collected.settings["cells"])
     ]
     return Job(
         "apply_theorems",
@@ -43,14 +54,8 @@ def coverage(collected: Job, trainings: list[Training], settings: Settings) -> J
         needs=distinct([collected, *(job for own in datasets for job in own)]),
         inputs={"experiment": collected.name},
         unkeyed={"files": [[job.outputs[0] for job in own] for own in datasets]},
-        modules=_kinds(collected),
+        modules=_kinds(experiment),
+        seconds=1,
         caption="The theorem that covers each cell, or the assumption that fails, beside its gap.",
         category=OWN_CATEGORY,
     )
-
-
-def _kinds(collected: Job) -> tuple[str, ...]:
-    """The modules of its tasks and learners. What they say of themselves is in no trial's key."""
-    cells = collected.settings["cells"]
-    tasks = {registry.module_name("tasks", cell["task"]["kind"]) for cell in cells}
-    return tuple(sorted(tasks | {module_name(cell["learner"]["kind"]) for cell in cells}))

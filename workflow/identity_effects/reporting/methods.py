@@ -1,44 +1,36 @@
 """A methods paragraph, made from the settings that an experiment really used."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from identity_effects.analysis.criteria import Criteria
 from identity_effects.files.results import Results
 from identity_effects.foundation import registry
-from identity_effects.foundation.prose import Swept, swept
-from identity_effects.learners.common.kinds import learner_module, restore_learner
+from identity_effects.foundation.cell_names import DOES_NOT_APPLY
+from identity_effects.foundation.prose import Swept, Values, counted, listed, swept
+from identity_effects.learners.common.kinds import is_network, learner_module, restore_learner
 from identity_effects.reporting import markup
+from identity_effects.tasks.common.objectives import Objective, restore_objective
 
+Cells = Sequence[Mapping[str, Any]]
 _OPTIMIZERS = {"sgd": "stochastic gradient descent", "adam": "Adam", "adamw": "AdamW"}
+_SPLITS = {"train": "training", "validation": "validation", "test": "test"}
 
 
-def methods(results: Results, criteria: Mapping[str, float], note: str) -> str:
+def methods(results: Results, criteria: Criteria, note: str) -> str:
     cells = results.cells
-    learners = _by_kind([restore_learner(cell["learner"]).in_effect() for cell in cells])
-    aim = registry.load("tasks", cells[0]["task"]["kind"]).describe(swept(map(_task, cells)))
-    task = _settings([_task(cell) for cell in cells])
-    diverged = int(results.measures["diverged"].sum())
     sentences = [
         note,
-        f"{aim}{f' ({task})' if task else ''}",
-        cells[0]["encoding"] and f"Inputs were encoded as {_either(map(_encoding, cells))}",
-        *(
-            f"The learner {kind} was {learner_module(kind).describe(own)}. It minimised the "
-            f"loss {_optimisation(own)}"
-            for kind, own in learners.items()
-        ),
-        f"Each of the {len(cells)} cells was trained in {results.trials} trials from seed "
-        f"{results.seed}, with the same random draws in a given trial of every cell",
-        diverged and f"{diverged} trials diverged, and were left out of the means and tests",
-        "The gap is the mean rating of the well-formed held-out probes minus that of the "
-        "ill-formed ones",
-        "Comparisons used two-sided Wilcoxon signed-rank tests paired on the trial, at the "
-        f"level {criteria['alpha']} with Holm's correction within each family, and equivalence was "
-        f"tested with margins of {criteria['rating_margin']} for ratings and "
-        f"{criteria['accuracy_margin']} for accuracy",
-        f"Training used TensorFlow {results.versions['tensorflow']} in single precision",
+        registry.load("tasks", cells[0]["task"]["kind"]).describe(swept(map(_task, cells))),
+        *_sizes(cells),
+        *_encodings(cells),
+        *_learners(cells),
+        *_selection(cells),
+        *_design(results),
+        *_statistics(results, criteria),
+        *_software(results),
     ]
-    return markup.markdown(" ".join(f"{sentence}." for sentence in sentences if sentence)) + "\n"
+    return markup.markdown(" ".join(f"{own.rstrip('.')}." for own in sentences if own)) + "\n"
 
 
 def _task(cell: Mapping[str, Any]) -> dict[str, Any]:
@@ -49,47 +41,138 @@ def _task(cell: Mapping[str, Any]) -> dict[str, Any]:
     return cell["task"] | about_images
 
 
-def _either(options: Iterable[object]) -> str:
-    *others, last = dict.fromkeys(map(str, options))
-    return f"{', '.join(others)} or {last}" if others else last
-
-
-def _settings(groups: list[Mapping[str, Any]]) -> str:
-    def text(value: Any) -> str:
-        return " ".join(value) if isinstance(value, list) else str(value)
-
-    return "; ".join(
-        f"{name.replace('_', ' ')}: {_either(text(group[name]) for group in groups)}"
-        for name in groups[0]
-        if name not in ("kind", "file") and any(group[name] is not None for group in groups)
-    )
-
-
-def _by_kind(learners: list[dict[str, Any]]) -> dict[str, Swept]:
-    kinds = dict.fromkeys(own["kind"] for own in learners)
-    return {kind: swept(own for own in learners if own["kind"] == kind) for kind in kinds}
-
-
-def _encoding(cell: Mapping[str, Any]) -> str:
-    encoding = cell["encoding"]
-    if encoding["kind"] == "cnn":
-        return (
-            f"a CNN's softmax outputs after epoch {encoding['epoch']} of Adadelta "
-            f"({_settings([cell['encoder']])})"
+def _sizes(cells: Cells) -> Iterator[str]:
+    facts = [cell["data"] for cell in cells if "data" in cell]
+    examples, symbols = (swept(own[name] for own in facts) for name in ("examples", "symbols"))
+    sets = [
+        f"{examples[split]:,} {name} examples"
+        + (
+            f" over {symbols[split]:,} {'' if split == 'train' else 'new '}symbols"
+            * bool(symbols[split])
         )
-    file = encoding.get("file")
-    name = f"the vectors of {file['name']}" if file else f"{encoding['kind']} codes"
-    details = _settings(
-        [{key: None if value is False else value for key, value in encoding.items()}]
+        for split, name in _SPLITS.items()
+        if examples[split]
+    ]
+    if sets:
+        dimensions = Values(dict.fromkeys(own["dimension"] for own in facts))
+        yield f"There were {listed(sets)}, and each vector had {dimensions:,} dimensions"
+
+
+def _encodings(cells: Cells) -> Iterator[str]:
+    if encodings := [cell["encoding"] for cell in cells if cell["encoding"]]:
+        yield f"Symbols were encoded as {listed(map(_encoding, encodings), 'or as')}"
+    if recipe := swept(cell["encoder"] for cell in cells if cell["encoder"]):
+        first = recipe["train_images"]
+        yield (
+            "The convolutional network had two 3 × 3 convolutions of 32 and 64 filters, max "
+            "pooling, a dense layer of 128 units and dropout. It learned the classes of "
+            f"{f'the first {first:,}' if first else 'the'} training images with Adadelta (learning "
+            f"rate {recipe['learning_rate']:g}, ρ = {recipe['rho']:g}) in batches of "
+            f"{recipe['batch_size']}"
+        )
+
+
+def _encoding(settings: Mapping[str, Any]) -> str:
+    describe = getattr(registry.load("encodings", settings["kind"]), "describe", None)
+    return describe(settings) if describe else f"{settings['kind']} codes"
+
+
+def _learners(cells: Cells) -> Iterator[str]:
+    stored = [own["learner"] for cell in cells for own in cell.get("candidates", [cell])]
+    learners = [restore_learner(own).in_effect() for own in stored]
+    kinds = list(dict.fromkeys(own["kind"] for own in learners))
+    for kind in kinds:
+        settings = swept(own for own in learners if own["kind"] == kind)
+        subject = "The" if len(kinds) == 1 else "One" if kind == kinds[0] else "Another"
+        yield f"{subject} learner was {learner_module(kind).describe(settings)}"
+        if settings["optimizer"]:
+            loss = _objective(cells).loss_name
+            yield f"It minimised the {loss}{_extras(settings)} {_optimisation(settings)}"
+
+
+def _extras(learner: Swept) -> str:
+    extras = []
+    if penalties := learner["penalty"].without("none"):
+        names = listed((own.replace("l", "ℓ") for own in penalties), "or")
+        extras.append(f"an {names} penalty of strength {learner['penalty_strength']:g}")
+    if weights := learner["class_weights"].without("none"):
+        names = listed((own if own == "balanced" else f"{own:g} : 1" for own in weights), "or")
+        extras.append(f"{names} class weights")
+    optional = any(
+        "none" in learner[name] and len(learner[name]) > 1 for name in ("penalty", "class_weights")
     )
-    return f"{name} ({details})" if details else name
+    return f", with{' and without' * optional} {listed(extras)}," if extras else ""
 
 
 def _optimisation(learner: Swept) -> str:
-    optimizer = _either(_OPTIMIZERS[name] for name in _OPTIMIZERS if name in learner["optimizer"])
-    details = [f"learning rate {learner['learning_rate']}", f"batch size {learner['batch_size']}"]
-    if learner["optimizer"].without("sgd"):
-        details += [f"β₁ {learner['beta_1']}", f"β₂ {learner['beta_2']}", f"ε {learner['epsilon']}"]
-    if learner["penalty"].without("none"):
-        details.append(f"penalty {learner['penalty']} of strength {learner['penalty_strength']}")
-    return f"for {learner['epochs']} epochs with {optimizer} ({'; '.join(details)})"
+    details = [f"learning rate {learner['learning_rate']:g}"]
+    for name, sign in {"beta_1": "β₁", "beta_2": "β₂", "epsilon": "ε"}.items():
+        details += [f"{sign} = {learner[name]:g}"] * bool(len(learner[name]))
+    if learner["weight_decay"]:
+        details.append(f"weight decay {learner['weight_decay']:g}")
+    sizes = learner["batch_size"].without("full")
+    batches = ["on the whole training set at each step"] * ("full" in learner["batch_size"])
+    batches += [f"in batches of {sizes:,}"] * bool(sizes)
+    optimizers = listed((_OPTIMIZERS[name] for name in learner["optimizer"]), "or")
+    epochs = f"{learner['epochs']:,} epoch{'s' * (learner['epochs'] != [1])}"
+    return f"for {epochs} with {optimizers} ({'; '.join(details)}), {listed(batches, 'or')}"
+
+
+def _selection(cells: Cells) -> Iterator[str]:
+    chosen = [_spoken(name) for own in cells[0].get("candidates", ()) for name in own["levels"]]
+    if any(cell["learner"].get("early_stopping") for cell in cells):
+        chosen.append("stopping epoch")
+    if chosen:
+        yield f"In each trial we chose the {listed(chosen)} with the lowest validation loss"
+
+
+def _design(results: Results) -> Iterator[str]:
+    trials = f"{counted(results.trials, 'trial')} from seed {results.seed}"
+    if len(results.cells) == 1:
+        yield f"We ran {trials}"
+    else:
+        varied = [
+            _spoken(name)
+            for name in results.swept
+            if len(set(results.levels(name)) - {DOES_NOT_APPLY}) > 1
+        ]
+        yield (
+            f"Varying the {listed(varied)} gave {len(results.cells):,} conditions. Each was run "
+            f"for {trials}, with the same random draws in a given trial of every condition"
+        )
+    if diverged := int(results.measures["diverged"].sum()):
+        yield f"We left out {counted(diverged, 'trial')} that diverged"
+
+
+def _statistics(results: Results, criteria: Criteria) -> Iterator[str]:
+    yield f"The gap is {_objective(results.cells).gap_name}"
+    yield (
+        "Conclusions rest on Student's intervals for the mean over trials, lengthened for skewness "
+        f"and simultaneous at {100 * (1 - criteria.alpha):g}% within each family of comparisons "
+        f"(Bonferroni), with equivalence margins of {criteria.rating_margin:g} for gaps and "
+        f"{criteria.accuracy_margin:g} for accuracy"
+    )
+
+
+def _software(results: Results) -> Iterator[str]:
+    kinds = {cell["learner"]["kind"] for cell in results.cells}
+    if any(map(is_network, kinds)):
+        version = results.versions["tensorflow"]
+        yield f"Networks were trained in single precision with TensorFlow {version}"
+    if not all(map(is_network, kinds)) and "scikit-learn" in results.versions:
+        yield f"Classifiers were fitted with scikit-learn {results.versions['scikit-learn']}"
+    if results.adopted:
+        yield (
+            "Some training was done by an earlier version of the code, and was kept after a sample "
+            "of it had repeated bit for bit"
+        )
+
+
+def _objective(cells: Cells) -> Objective:
+    return restore_objective({"name": cells[0]["objective"], **cells[0]["objective_settings"]})
+
+
+def _spoken(setting: str) -> str:
+    names = {"kind": "learner", "train_symbols": "number of training symbols", "units": "width"}
+    names |= {"train_size": "number of training examples", "epochs": "number of epochs"}
+    return names.get(setting, setting.replace("_", " "))

@@ -1,5 +1,6 @@
 """Writes an experiment's methods paragraph."""
 
+from identity_effects.analysis.criteria import Criteria
 from identity_effects.engine.assignment import Assignment
 from identity_effects.files import storage
 from identity_effects.files.results import Results
@@ -8,5 +9,5 @@ from identity_effects.reporting.methods import methods
 
 def run(job: Assignment) -> None:
     results = Results(job.inputs["experiment"])
-    text = methods(results, job.settings["criteria"], job.settings["note"])
+    text = methods(results, Criteria(**job.settings["criteria"]), job.settings["note"])
     storage.write_text(job.outputs[0], text)

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from identity_effects.engine.assignment import Assignment
+from identity_effects.errors import InputError
 from identity_effects.files import storage
 from identity_effects.files.datasets import load_datasets
 from identity_effects.files.trials import save_outcomes
@@ -12,6 +13,7 @@ from identity_effects.foundation.progress import Progress
 from identity_effects.learners.common.kinds import is_network, restore_learner
 from identity_effects.stages.reuse.kept import KeptFiles
 from identity_effects.stages.reuse.trials import StoredTrials
+from identity_effects.tasks.common.facts import facts_of
 from identity_effects.training.devices import start_on_cpu
 from identity_effects.training.trials import train_trial
 
@@ -20,12 +22,19 @@ _start_once = cache(start_on_cpu)
 
 def run(job: Assignment) -> None:
     trials = range(*job.settings["trials"])
+    errors = []
     for cell in job.unkeyed["cells"]:
         stored = StoredTrials(job, job.results / cell["file"], trials, cell["label"])
         kept = KeptFiles(job, cell)
-        if not stored.is_saved or kept.lacking(stored.outcomes):
-            _complete(job, cell, trials, stored, kept)
-        stored.report()
+        try:
+            if not stored.is_saved or kept.lacking(stored.outcomes):
+                _complete(job, cell, trials, stored, kept)
+            stored.report()
+        except InputError as error:  # a fault in one cell's model need not cost the others
+            job.confirm_unchanged()
+            errors.append(str(error))
+    if errors:
+        raise InputError("\nError: ".join(dict.fromkeys(errors)))
     storage.write_text(job.outputs[0], "".join(f"{name}\n" for name in job.side_output_names))
 
 
@@ -36,6 +45,7 @@ def _complete(
     settings = job.settings["cells"][cell["key"]] | {
         "key": cell["key"],
         "probe_labels": datasets[trials.start].probe_labels,
+        "facts": facts_of(datasets.values()),
     }
     learner = restore_learner(cell["learner"])
     done = len(stored.outcomes) - len(kept.lacking(stored.outcomes))

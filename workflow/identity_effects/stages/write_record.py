@@ -14,14 +14,13 @@ from identity_effects.reporting.record.page import page
 
 
 def run(job: Assignment) -> None:
-    readme, ratings, accuracies, stages = job.outputs
+    readme, ratings, stages = job.outputs
     folder, settings = readme.parent, job.settings
     for name in settings["captions"]:
         with storage.replacing(folder / name) as temporary:
             shutil.copyfile(job.inputs[name], temporary)
     kept = {name: Results(job.inputs[name]) for name in settings["rated"] + settings["scored"]}
     write_csv(ratings, data.ratings([kept[name] for name in settings["rated"]]))
-    write_csv(accuracies, data.accuracies([kept[name] for name in settings["scored"]]))
     trained_for = job.unkeyed["trained_for"]
     attempts = pd.DataFrame(timings.attempts(job.results, list(trained_for)), columns=data.ATTEMPT)
     attempts["experiment"] = attempts["key"].map(trained_for)

@@ -32,7 +32,7 @@ class Settings(SymbolTask):
     scenario: Literal["jamais-vu", "deja-vu"] = "jamais-vu"
     """Pairs come from the encoder's test images (jamais vu) or its training images (déjà vu)."""
     images: Path | None = None
-    """A folder of IDX files, or an NPZ file, in place of MNIST."""
+    """An NPZ file, or a folder of four IDX, NPZ or NPY files, in place of MNIST."""
     encoder_sees_held_out: bool = True
     """False keeps the held-out classes from the CNN too."""
     images_per_class: int = Field(10, ge=2, le=100)

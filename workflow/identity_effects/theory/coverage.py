@@ -19,6 +19,7 @@ from identity_effects.theory.symbols import (
 
 Conclusion = Literal["no gap", "symmetry only", "none"]
 NO_SYMBOLS = "the task holds out pairs of vectors, not symbols to swap"
+SELECTED = "the settings are chosen on further novel symbols"
 _EXEMPLARS = "a symbol has many exemplars, so there are no two vectors to swap"
 
 

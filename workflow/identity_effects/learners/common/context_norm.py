@@ -28,7 +28,7 @@ class ContextSettings(TrainingSettings):
     def in_effect(self) -> dict[str, Any]:
         values = super().in_effect()
         if not self.context_norm:
-            del values["context_norm"]
+            values.pop("context_norm", None)
         return values
 
 
@@ -36,7 +36,7 @@ def describe_context(settings: Swept) -> str:
     if not settings["context_norm"]:
         return ""
     over = f" over runs of {settings['context_window']} items" if settings["context_window"] else ""
-    return f"context normalisation{over} where switched on"
+    return f"context normalisation{over}{settings['context_norm'].proviso}"
 
 
 def need_two_items(what: str, shape: Shape, mend: str) -> None:

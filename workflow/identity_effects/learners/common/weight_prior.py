@@ -31,7 +31,7 @@ class PriorSettings(TrainingSettings):
     def in_effect(self) -> dict[str, Any]:
         values = super().in_effect()
         if self.weight_prior == "none":
-            del values["weight_prior"]
+            values.pop("weight_prior", None)
             values.pop("prior_strength", None)
         return values
 
@@ -41,7 +41,7 @@ def describe_prior(settings: Swept) -> str:
         return ""
     return (
         f"the ERBP weight prior ({settings['weight_prior']}, of strength "
-        f"{settings['prior_strength']:g}) where switched on"
+        f"{settings['prior_strength']:g}){settings['weight_prior'].proviso}"
     )
 
 

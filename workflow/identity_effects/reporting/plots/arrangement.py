@@ -24,7 +24,14 @@ def split_lines(results: Results, settings: Sequence[str]) -> tuple[list[str], l
     varied = [
         name for name in (*preferred, *settings) if 1 < len(results.levels(name)) <= _MOST_LINES
     ]
-    return varied[:1], [name for name in settings if name not in varied[:1]]
+    lines = varied[:1]
+    # A setting that only one kind of learner has, with one value, goes with that kind's line.
+    lines += [
+        name
+        for name in varied[1:]
+        if len(combinations(results, [*lines, name])) == len(combinations(results, lines))
+    ]
+    return lines, [name for name in settings if name not in lines]
 
 
 def columns_for(results: Results, settings: Sequence[str]) -> int:

@@ -44,7 +44,7 @@ def page(
         ),
         *_provenance(attempts, settings["seed"]),
         "## Files",
-        "`ratings.csv` and `dr_accuracy.csv` have the ratings and accuracies of single trials. "
+        "`ratings.csv` and `*_accuracy.csv` have the ratings and accuracies of single trials. "
         "Each table has a CSV file beside it.",
         "<details><summary>Every figure and table</summary>",
         "\n".join(f"- [{name}]({name}): {markdown(captions[name])}" for name in shown),

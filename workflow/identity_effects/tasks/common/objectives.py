@@ -23,6 +23,9 @@ class Objective:
 
     name: ClassVar[str]
     loss_name: ClassVar[str] = "cross-entropy"
+    gap_name: ClassVar[str] = (
+        "the mean output on well-formed minus that on ill-formed test examples"
+    )
 
     def output_size(self, dimension: int) -> int:
         raise NotImplementedError
@@ -118,6 +121,7 @@ class Choice(Objective):
     """Labels count the options from 0. A rating is the probability given to the right one."""
 
     name = "choice"
+    gap_name = "the probability of the right option minus that of a wrong one, on test examples"
     options: int
 
     def output_size(self, dimension: int) -> int:
@@ -162,6 +166,7 @@ class NextItem(Objective):
 
     name = "next-item"
     loss_name = "mean squared error of the predicted last item"
+    gap_name = "exp(−error) on well-formed minus that on ill-formed test examples"
 
     def output_size(self, dimension: int) -> int:
         return dimension

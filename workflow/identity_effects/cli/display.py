@@ -1,0 +1,167 @@
+"""One progress display in place of Snakemake's log, and the cause when a run fails."""
+
+import os
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+from identity_effects.cli.tracking import Tracker
+from identity_effects.engine.jobs import Job
+from identity_effects.files import storage
+from identity_effects.foundation.progress import format_duration
+from identity_effects.foundation.prose import counted
+
+_LOOK_SECONDS = 1
+_PLAIN_LINE_SECONDS = 30
+_MOST_REMARKS = 30
+_MOST_CAUSES = 5
+_LOG_TAIL_LINES = 12
+_ACTIVITIES = {
+    "train_cnn": "training the CNN",
+    "train_cells": "training",
+    "encode_images": "encoding images",
+    "fetch_mnist": "fetching MNIST",
+    "make_datasets": "making data sets",
+}
+
+
+class Display:
+    """Holds back what Snakemake and the jobs print. If nothing is run, all of it is passed on."""
+
+    def __init__(self, results: Path, verbose: bool) -> None:
+        self._results, self._verbose = results.resolve(), verbose
+        self.log = self._results / "logs" / "snakemake.log"
+        self.tracker: Tracker | None = None
+        self._runs = False
+        self._said: set[str] = set()
+        self._ended = threading.Event()
+        self._watcher: threading.Thread | None = None
+
+    def __enter__(self) -> Self:
+        sys.stderr.flush()
+        self._stderr, self._held = sys.stderr, tempfile.TemporaryFile()
+        self._terminal = os.fdopen(os.dup(2), "w", 1, sys.stderr.encoding, "backslashreplace")
+        if not self._verbose:
+            os.dup2(self._held.fileno(), 2)
+        return self
+
+    def graph_begins(self, will_run: bool) -> None:
+        self._runs = will_run
+        if will_run:
+            sys.stderr = self._terminal  # for our own notices; Snakemake has taken the other stream
+        else:
+            self._pass_on()
+
+    def graph_built(self, jobs: Sequence[Job], cores: int) -> None:
+        if self._runs and jobs and not self.tracker:
+            storage.write_text(self.log, "")
+            self.tracker = Tracker(jobs, self._results, self.log.stat().st_mtime, cores)
+            if not self._verbose:
+                self._watcher = threading.Thread(
+                    target=self._watch, args=[self.tracker], daemon=True
+                )
+                self._watcher.start()
+
+    def __exit__(self, *_: object) -> None:
+        self._ended.set()
+        if self._watcher:
+            self._watcher.join()
+        sys.stderr = self._stderr
+        if not self._runs:
+            self._pass_on()
+        self._text = self._release()
+        self._terminal.close()
+        self._held.close()
+        if self.tracker and not self._verbose:
+            storage.write_text(self.log, self._text)
+
+    @property
+    def ran(self) -> bool:
+        """False for a dry run, a summary, a graph or a report."""
+        return self._runs
+
+    def causes(self) -> list[str]:
+        """Why the run failed, each cause once."""
+        found = [self._cause(job) for job in self.tracker.failed()] if self.tracker else []
+        lines = list(dict.fromkeys(line for own in found for line in own))
+        if len(lines) > _MOST_CAUSES:
+            lines[_MOST_CAUSES:] = [f"The other errors are in {self.log}."]
+        return lines or self._text.splitlines()[-_LOG_TAIL_LINES:]
+
+    def _cause(self, job: Job) -> list[str]:
+        assert self.tracker
+        remarks = self.tracker.remarks(job)
+        if errors := [line for line in remarks if line.startswith("Error: ")]:
+            return errors
+        crashed = any(line.startswith("Traceback") for line in remarks)
+        cause = remarks[-1] if crashed else "a job was killed, perhaps for lack of memory or time"
+        return [f"Error: {cause}. See {self.tracker.log(job)}"]
+
+    def _release(self) -> str:
+        """What was held back since the last call."""
+        self._stderr.flush()
+        os.dup2(self._terminal.fileno(), 2)
+        self._held.seek(0)
+        text = self._held.read().decode(errors="replace")
+        self._held.truncate(0)
+        return text
+
+    def _pass_on(self) -> None:
+        self._terminal.write(self._release())
+        self._terminal.flush()
+
+    def _watch(self, tracker: Tracker) -> None:
+        live = self._terminal.isatty()
+        columns = (
+            BarColumn(24),
+            TaskProgressColumn(),
+            TextColumn("{task.description}", markup=False),
+        )
+        console = Console(file=self._terminal)
+        started = looked = printed = time.monotonic()
+        if not live:
+            print(f"Running {counted(len(tracker.jobs), 'job')}.", file=self._terminal)
+        bar = Progress(
+            *columns, console=console, auto_refresh=False, transient=True, disable=not live
+        )
+        with bar:
+            task = bar.add_task("starting", total=1)
+            while True:
+                is_last, now = self._ended.wait(_LOOK_SECONDS), time.monotonic()
+                for job in tracker.look(now - looked):
+                    self._remark(tracker.remarks(job), console)
+                looked, status = now, _status(tracker, now - started)
+                bar.update(task, completed=tracker.share, description=status, refresh=True)
+                if is_last:
+                    break
+                if not live and now - printed >= _PLAIN_LINE_SECONDS:
+                    printed = now
+                    print(f"{tracker.share:4.0%} {status}", file=self._terminal)
+        took = format_duration(time.monotonic() - started)
+        print(
+            f"Finished {len(tracker.finished)} of {counted(len(tracker.jobs), 'job')} in {took}.",
+            file=self._terminal,
+        )
+
+    def _remark(self, lines: Sequence[str], console: Console) -> None:
+        for line in lines:
+            if line not in self._said and len(self._said) <= _MOST_REMARKS:
+                self._said.add(line)
+                more = f"Further remarks are in {self.log}."
+                console.out(line if len(self._said) <= _MOST_REMARKS else more, highlight=False)
+
+
+def _status(tracker: Tracker, elapsed: float) -> str:
+    rules = {job.rule for job in tracker.running}
+    otherwise = "making tables and plots" if rules else "waiting"
+    activity = next((text for rule, text in _ACTIVITIES.items() if rule in rules), otherwise)
+    left = tracker.seconds_left()
+    outlook = "time left not known yet" if left is None else f"about {format_duration(left)} left"
+    return f"{activity}, {format_duration(elapsed)} gone, {outlook}"

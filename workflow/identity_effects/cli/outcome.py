@@ -1,0 +1,69 @@
+"""What a run found, and which of its cells it could not train."""
+
+import sys
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from identity_effects.cli.tracking import holds_all_trials
+from identity_effects.config.loading import Config
+from identity_effects.engine.jobs import Job, with_needs
+from identity_effects.engine.receipts import is_current
+from identity_effects.files.csv_tables import read_csv
+from identity_effects.foundation.cell_names import describe
+
+
+def print_findings(config: Config, jobs: Collection[Job], results: Path) -> None:
+    """Of a user's study every cell's, and of any study the verdicts on its claims."""
+    for job in sorted(jobs, key=lambda job: (job.rule == "write_page", job.rule, job.name)):
+        is_claims = job.rule == "write_table" and job.name.endswith("_claims")
+        is_findings = job.rule == "test_experiment" and not config.papers
+        if not (is_claims or is_findings or job.rule == "write_page") or not is_current(
+            job, results
+        ):
+            continue
+        print()
+        if is_findings:
+            print((results / job.name / "findings.txt").read_text(encoding="utf-8"), end="")
+            print(f"  Tables, plots and methods: {results / job.name}")
+        elif is_claims:
+            claims = read_csv(results / job.outputs[0], ["statement", "verdict"])
+            width = claims["verdict"].str.len().max()
+            for verdict, statement in zip(claims["verdict"], claims["statement"], strict=True):
+                print(f"{verdict:<{width}}  {statement}")
+        else:
+            print(f"All of it on one page: {results / job.outputs[0]}")
+    sys.stdout.flush()
+
+
+def failed_cells(
+    jobs: Mapping[tuple[str, str], Job], failures: Collection[Job], results: Path
+) -> dict[str, list[str]]:
+    """By experiment, the names of the cells that these jobs have kept from being trained."""
+    failed_ids = {job.id for job in failures}
+    untrained = {
+        cell["key"]
+        for job in jobs.values()
+        if job.rule == "train_cells" and failed_ids & {own.id for own in with_needs([job])}
+        for cell in job.unkeyed["cells"]
+        if _has_failed(job, cell, failed_ids, results)
+    }
+    found = {
+        job.name: [
+            describe(cell["levels"])
+            for cell in job.settings["cells"]
+            if untrained & {own["key"] for own in cell.get("candidates", [cell])}
+        ]
+        for job in jobs.values()
+        if job.rule == "collect_results"
+    }
+    return {name: cells for name, cells in found.items() if cells}
+
+
+def _has_failed(
+    job: Job, cell: Mapping[str, str], failed: set[tuple[str, str]], results: Path
+) -> bool:
+    """A job that waited in vain for one cell's data has not failed the others."""
+    if job.id in failed:
+        return not holds_all_trials(results, cell["file"], len(range(*job.settings["trials"])))
+    data = [own for own in job.needs if job.inputs[cell["key"]] in own.outputs]
+    return any(own.id in failed for own in with_needs(data))

@@ -1,0 +1,74 @@
+"""From our command line to Snakemake's, which runs in the output folder."""
+
+import json
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from identity_effects.engine.bridge import path_options
+from identity_effects.engine.fingerprints import digest
+from identity_effects.errors import InputError
+from identity_effects.files import storage
+from identity_effects.locations import PROJECT
+
+
+def parse_settings(entries: list[str]) -> dict[str, Any]:
+    values = {}
+    for entry in entries:
+        name, equals, text = entry.partition("=")
+        try:
+            values[name] = yaml.load(text, Loader=yaml.BaseLoader)
+        except yaml.YAMLError:
+            equals = ""
+        if not equals:
+            raise InputError(f"--config {entry}: write KEY=VALUE, with the value in YAML.")
+    return values
+
+
+def write_layer(settings: dict[str, Any], directory: Path) -> str:
+    path = directory / ".snakemake" / "identity-effects" / f"study_{digest(settings)}.json"
+    text = json.dumps(settings, ensure_ascii=False)
+    if not path.is_file() or path.read_bytes() != text.encode():  # a live run's nodes may read it
+        storage.write_text(path, text)
+    return str(path.resolve())
+
+
+def execution_options(options: Namespace) -> list[str]:
+    cores = options.cores or (None if options.profile or options.jobs else "all")
+    chosen = {
+        "--cores": cores,
+        "--jobs": options.jobs,
+        "--profile": options.profile and _find_profile(options.profile),
+        "--workflow-profile": _find_profile(
+            options.workflow_profile or str(PROJECT / "profiles/default")
+        ),
+    }
+    return [part for flag, value in chosen.items() if value for part in (flag, value)]
+
+
+def _find_profile(name: str) -> str:
+    """`slurm` and `profiles/slurm` mean ours, unless the user has such a folder."""
+    ours = PROJECT / "profiles" / name.removeprefix("profiles/")
+    if Path(name).exists():
+        return str(Path(name).resolve())
+    return str(ours) if ours.is_dir() else name
+
+
+def seen_from(directory: Path, arguments: Sequence[str]) -> Iterator[str]:
+    """The arguments, with the paths among them meaning there what they mean here."""
+    takes_path = path_options() if any(own.startswith("--") for own in arguments) else {}
+    for before, own, after in zip(["", *arguments], arguments, [*arguments[1:], "-"], strict=False):
+        flag, _, value = own.partition("=")
+        if before in takes_path and not own.startswith("-"):
+            yield str(Path(own).absolute())
+        elif flag in takes_path and (path := value or (after.startswith("-") and takes_path[flag])):
+            yield f"{flag}={Path(path).absolute()}"
+        elif (
+            "/" in own and Path(own).resolve().is_relative_to(directory.resolve()) and own[0] != "-"
+        ):
+            yield str(Path(own).resolve().relative_to(directory.resolve()))
+        else:
+            yield own

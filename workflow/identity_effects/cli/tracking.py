@@ -1,0 +1,139 @@
+"""How far a run has come, read from its files, so that it works for a cluster's jobs too."""
+
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache, lru_cache
+from pathlib import Path
+
+import h5py
+
+from identity_effects.engine.jobs import Job
+from identity_effects.engine.receipts import receipt_name
+
+# Before so much is done, start-up costs would pass for the pace.
+_SHARE_FOR_AN_ESTIMATE = 0.03
+_FAILURE = re.compile(r"^(Error: |Traceback )", re.MULTILINE)
+_ROUTINE = re.compile(
+    r"(\d+/\d+, about .* left|trained \d+ of \d+ trials|epoch \d+, test loss .*|checks passed)$"
+)
+
+
+class Tracker:
+    def __init__(self, jobs: Iterable[Job], results: Path, started: float, cores: int) -> None:
+        """`started` is by the file system's clock."""
+        self.jobs, self._results, self._started, self._cores = list(jobs), results, started, cores
+        self.finished: set[Job] = set()
+        self.running: list[Job] = []
+        self._stored_before = {job: self._stored_share(job) for job in self.jobs}
+        self._share = dict(self._stored_before)
+        self._busy_seconds = dict.fromkeys(self.jobs, 0.0)
+        self._busy_at_last_step = dict(self._busy_seconds)
+
+    @property
+    def share(self) -> float:
+        done = sum(job.seconds * share for job, share in self._share.items())
+        return done / sum(job.seconds for job in self.jobs)
+
+    def look(self, seconds_since: float) -> list[Job]:
+        """Bring everything up to date. Returns the jobs that have just finished."""
+        for job in self.running:
+            self._busy_seconds[job] += seconds_since
+        begun = [job for job in self.jobs if job not in self.finished and self._has_begun(job)]
+        ended = [job for job in begun if self._has_finished(job)]
+        self.finished.update(ended)
+        self.running = [job for job in begun if job not in ended and not self._has_failed(job)]
+        for job in begun:
+            share = self._stored_share(job) if job in self.running else 1
+            if share > self._share[job]:
+                self._share[job], self._busy_at_last_step[job] = share, self._busy_seconds[job]
+        return ended
+
+    def seconds_left(self) -> float | None:
+        """The estimates, corrected by the pace so far. No core can shorten a chain of jobs."""
+        done = sum(job.seconds * (self._share[job] - self._stored_before[job]) for job in self.jobs)
+        estimates = {job: job.seconds * (1 - share) for job, share in self._share.items()}
+        if done <= _SHARE_FOR_AN_ESTIMATE * (done + sum(estimates.values())):
+            return None
+        pace = sum(self._busy_at_last_step.values()) / done
+        left = {
+            job.id: max(pace * own - (self._busy_seconds[job] - self._busy_at_last_step[job]), own / 4)
+            for job, own in estimates.items()
+        }
+
+        @cache
+        def chain(job: Job) -> float:
+            return left[job.id] + max((chain(own) for own in job.needs if own.id in left), default=0)
+
+        return max(sum(left.values()) / max(self._cores, len(self.running)), *map(chain, self.jobs))
+
+    def remarks(self, job: Job) -> list[str]:
+        """What a job has said besides its progress."""
+        return [line for line in self._log_text(job).splitlines() if not _ROUTINE.search(line)]
+
+    def failed(self) -> list[Job]:
+        """After the run."""
+        return [job for job in self.jobs if self._has_begun(job) and not self._has_finished(job)]
+
+    def log(self, job: Job) -> Path:
+        return self._results / "logs" / job.rule / f"{job.name}.log"
+
+    def _log_text(self, job: Job) -> str:
+        with suppress(OSError):
+            return self.log(job).read_text("utf-8", errors="replace")
+        return ""
+
+    def _has_begun(self, job: Job) -> bool:
+        return self._is_new(self.log(job))
+
+    def _has_failed(self, job: Job) -> bool:
+        return bool(_FAILURE.search(self._log_text(job)))
+
+    def _has_finished(self, job: Job) -> bool:
+        receipt = self._results / receipt_name(job)
+        with suppress(OSError, ValueError):
+            return self._is_new(receipt) and json.loads(receipt.read_bytes())["key"] == job.key
+        return False
+
+    def _is_new(self, path: Path) -> bool:
+        with suppress(OSError):
+            return path.stat().st_mtime >= self._started
+        return False
+
+    def _stored_share(self, job: Job) -> float:
+        """Of a training job's cost, by the trials or epochs on disk."""
+        done = 0.0
+        if job.rule == "train_cells":
+            first, stop = job.settings["trials"]
+            for work in job.work:
+                files = (self._results / work.folder).glob(work.pattern)
+                done += work.seconds * min(_longest(files, "trials") / (stop - first), 1)
+            if done:  # the rest is its start-up
+                done += job.seconds - sum(work.seconds for work in job.work)
+        if job.rule == "train_cnn":
+            stop, folder = job.settings["epoch"], (self._results / job.outputs[0]).parent
+            first = max(
+                (own.settings["epoch"] for own in job.needs if own.rule == job.rule), default=0
+            )
+            epochs = _longest(folder.glob(".kept/[!.]*.h5"), "history/train_loss")
+            done = job.seconds * min(max(epochs - first, 0) / (stop - first), 1)
+        return done / job.seconds
+
+
+def holds_all_trials(results: Path, file: str, trials: int) -> bool:
+    return _longest([results / file], "trials") >= trials
+
+
+def _longest(files: Iterable[Path], array: str) -> int:
+    lengths = [0]
+    for file in files:
+        with suppress(OSError, KeyError):  # replaced or damaged: its job will see to that
+            lengths.append(_length(file, array, file.stat().st_mtime_ns))
+    return max(lengths)
+
+
+@lru_cache(maxsize=4096)
+def _length(file: Path, array: str, modified: int) -> int:
+    with h5py.File(file, "r", locking=False) as stored:
+        return len(stored[array])

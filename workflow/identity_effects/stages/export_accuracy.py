@@ -1,0 +1,10 @@
+"""Writes every accuracy of some experiments into one file of the record."""
+
+from identity_effects.engine.assignment import Assignment
+from identity_effects.files.csv_tables import write_csv
+from identity_effects.files.results import Results
+from identity_effects.reporting.record import data
+
+
+def run(job: Assignment) -> None:
+    write_csv(job.outputs[0], data.accuracies([Results(own) for own in job.inputs.values()]))

@@ -1,0 +1,11 @@
+"""Writes a study's HTML page."""
+
+from identity_effects.engine.assignment import Assignment
+from identity_effects.files import storage
+from identity_effects.reporting.page import page
+
+
+def run(job: Assignment) -> None:
+    experiments = {name: job.results / name for name in job.settings["experiments"]}
+    claims = [job.results / name for name in job.settings["claims"]]
+    storage.write_text(job.outputs[0], page(experiments, claims, job.settings["note"]))
