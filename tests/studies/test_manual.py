@@ -8,12 +8,10 @@ PAGES = [ROOT / "README.md", ROOT / "config/README.md", *sorted((ROOT / "docs").
 
 
 def test_the_python_example_runs():
-    [example] = re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs/studies.md").read_text("utf-8"), re.S
-    )
+    manual = (ROOT / "docs/models.md").read_text("utf-8").partition("## Python")[2]
     names = {}
-    exec(example, names)
-    assert names["gaps"]["mid"] > names["gaps"]["none"]
+    exec(re.findall(r"```python\n(.*?)```", manual, re.S)[0], names)
+    assert len(names["gaps"]) == 2 and names["gaps"]["feedforward"] > 0
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

@@ -58,13 +58,17 @@ class Tracker:
             return None
         pace = sum(self._busy_at_last_step.values()) / done
         left = {
-            job.id: max(pace * own - (self._busy_seconds[job] - self._busy_at_last_step[job]), own / 4)
+            job.id: max(
+                pace * own - (self._busy_seconds[job] - self._busy_at_last_step[job]), own / 4
+            )
             for job, own in estimates.items()
         }
 
         @cache
         def chain(job: Job) -> float:
-            return left[job.id] + max((chain(own) for own in job.needs if own.id in left), default=0)
+            return left[job.id] + max(
+                (chain(own) for own in job.needs if own.id in left), default=0
+            )
 
         return max(sum(left.values()) / max(self._cores, len(self.running)), *map(chain, self.jobs))
 

@@ -155,7 +155,9 @@ def _refuse_idle(
             owner = next(own for own in learners if name in type(own).model_fields)
             condition = owner.condition_of(name)
             if condition is None or not owner.applies(condition.setting):
-                raise document.error((*key, name), "has no effect on your own model. Build it in, with `options`.")
+                raise document.error(
+                    (*key, name), "has no effect on your own model. Build it in, with `options`."
+                )
             raise _idle(name, condition.setting, condition.values, document, key)
 
 

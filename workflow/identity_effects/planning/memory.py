@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from functools import cache
-from identity_effects.learners.common.kinds import is_users, learner_module
-from identity_effects.learners.common.network import Shape
 
 import psutil
 
 from identity_effects.config.cells import Cell, Experiment
 from identity_effects.errors import InputError
 from identity_effects.foundation.cell_names import describe
+from identity_effects.learners.common.kinds import is_users, learner_module
+from identity_effects.learners.common.network import Shape
 from identity_effects.planning import cost
 from identity_effects.tasks.common.dataset import Dataset
 

@@ -1,0 +1,143 @@
+"""What `identity-effects` prints, and how it fails."""
+
+import os
+import pty
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from identity_effects.cli.main import main
+from identity_effects.cli.snakemake_options import seen_from
+from identity_effects.cli.tracking import Tracker
+from identity_effects.engine.jobs import Job
+from identity_effects.engine.receipts import receipt_name
+from identity_effects.files import storage
+from project import run
+from tiny_project import Held
+
+NO_SIGMOID = """
+import keras
+def build(shape):
+    return keras.Sequential([keras.Input(shape), keras.layers.Flatten(), keras.layers.Dense(1)])
+"""
+# Classifiers need no TensorFlow, and the second cannot be fitted.
+HALF_BROKEN = """
+experiments:
+  e:
+    task: alphabet
+    trials: 2
+    learner: {kind: "sklearn.neighbors:KNeighborsClassifier", options: {n_neighbors: [1000, 3]}}
+"""
+
+
+def study(folder, text):
+    (folder / "study.yaml").write_text(text)
+    return str(folder / "study.yaml")
+
+
+def test_a_failure_ends_with_its_cause_and_the_other_cells_get_their_tables(tmp_path):
+    study(tmp_path, HALF_BROKEN)
+    printed = run("identity_effects", "run", "study.yaml", cwd=tmp_path, succeeds=False)
+    assert (
+        printed.splitlines()[-1].startswith("Error: ") and "n_neighbors" in printed.splitlines()[-1]
+    )
+    assert "Incomplete: 1 cell failed" in printed and "Traceback" not in printed
+    assert list(pd.read_csv(tmp_path / "results/e/summary.csv")["n_neighbors"]) == [3]
+    assert "Incomplete" in (tmp_path / "results/e/summary.md").read_text("utf-8")
+
+
+def test_ctrl_c_says_how_to_resume(tmp_path):
+    command = [sys.executable, "-m", "identity_effects", "run", study(tmp_path, HALF_BROKEN)]
+    held = Held(command, tmp_path, "datasets/alphabet", 1)
+    held.wait_for_job()
+    os.killpg(held.snakemake.pid, signal.SIGINT)
+    assert held.wait(succeeds=False).endswith("run the same command to resume.\n")
+
+
+def test_a_terminal_gets_a_bar_and_paths_start_where_the_user_stands(tmp_path):
+    (tmp_path / "codes.csv").write_text(
+        "".join(f"{own},{i},1.5\n" for i, own in enumerate("abcdef"))
+    )
+    arguments = ["run", study(tmp_path, HALF_BROKEN), "--until", "make_datasets", "--output", "out"]
+    arguments += ["--config", "experiments={e: {encoding: {file: codes.csv}}}"]
+    screen, terminal = pty.openpty()
+    with subprocess.Popen(
+        [sys.executable, "-m", "identity_effects", *arguments],
+        cwd=tmp_path,
+        stderr=terminal,
+        stdout=terminal,
+        env=os.environ | {"TERM": "xterm"},
+    ) as running:
+        os.close(terminal)
+        shown = b""
+        with suppress(OSError):  # as a terminal ends
+            while chunk := os.read(screen, 4096):
+                shown += chunk
+    assert running.returncode == 0, shown
+    assert "━" in shown.decode() and "Finished 1 of 1 job" in shown.decode()
+    assert "wildcards" not in shown.decode()
+    assert "wildcards" in (tmp_path / "out/logs/snakemake.log").read_text()
+
+
+def test_a_graph_is_all_that_is_printed(tmp_path):
+    command = [
+        sys.executable,
+        "-m",
+        "identity_effects",
+        "run",
+        study(tmp_path, HALF_BROKEN),
+        "--dag",
+    ]
+    graph = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    assert graph.startswith("digraph") and graph.rstrip().endswith("}")
+
+
+def test_paths_among_snakemakes_options_keep_their_meaning(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    typed = [
+        "out/e/ratings.csv",
+        "e/tests.csv",
+        "--archive",
+        "a.tar",
+        "--conda-prefix=c",
+        "--report",
+    ]
+    assert list(seen_from(Path("out"), typed)) == [
+        *("e/ratings.csv", "e/tests.csv", "--archive", f"{tmp_path}/a.tar"),
+        *(f"--conda-prefix={tmp_path}/c", f"--report={tmp_path}/report.html"),
+    ]
+
+
+def test_the_time_left_follows_the_pace_and_a_chain_is_not_spread_over_cores(tmp_path):
+    first = Job("collect_results", "first", {}, seconds=10)
+    second = Job("test_experiment", "second", {}, needs=(first,), seconds=20)
+    third = Job("plot_experiment", "third", {}, needs=(second,), seconds=30)
+    tracker = Tracker([first, second, third], tmp_path, started=0, cores=8)
+    storage.write_text(tracker.log(first), "")
+    tracker.look(0)
+    assert tracker.running == [first] and tracker.seconds_left() is None
+    storage.write_text(tmp_path / receipt_name(first), f'{{"key": "{first.key}"}}')
+    assert tracker.look(30) == [first]
+    assert tracker.seconds_left() == pytest.approx(3 * (20 + 30))
+
+
+@pytest.mark.parametrize("command", ["check", "run"])
+def test_a_cell_too_large_for_the_memory_is_refused_at_once(tmp_path, capsys, command):
+    text = "experiments: {e: {task: alphabet, learner: {kind: lstm, units: 4096, depth: 32}}}"
+    assert main([command, study(tmp_path, f"memory_gb: 64\n{text}")]) == 2
+    [line] = capsys.readouterr().err.splitlines()
+    # It has 4.2 billion weights, and Adam keeps two more numbers for each.
+    assert "line 2: experiments.e" in line and float(line.split("about ")[1].split()[0]) > 4.2 * 12
+
+
+def test_check_tries_the_users_model(tmp_path, capsys):
+    (tmp_path / "net.py").write_text(NO_SIGMOID)
+    for task in ("alphabet", "digits"):
+        path = study(tmp_path, f"experiments: {{e: {{task: {task}, learner: 'net:build'}}}}")
+        assert main(["check", path]) == 2
+        assert "not probabilities" in capsys.readouterr().err
