@@ -27,7 +27,7 @@ def test_accuracy_stands_at_the_real_numbers_of_symbols_with_the_interval_of_its
 
 def test_chance_is_the_majority_rate(results):
     results.measures["train_majority"] = 2 / 3
-    assert set(accuracy.plot(results, "").axes[0].lines[-1].get_ydata()) == {2 / 3}
+    np.testing.assert_allclose(accuracy.plot(results, "").axes[0].lines[-1].get_ydata(), 2 / 3)
 
 
 def test_probes_go_by_the_users_symbols_and_labels(results):

@@ -61,7 +61,7 @@ def test_ctrl_c_says_how_to_resume(tmp_path):
 
 def test_a_terminal_gets_a_bar_and_paths_start_where_the_user_stands(tmp_path):
     (tmp_path / "codes.csv").write_text(
-        "".join(f"{own},{i},1.5\n" for i, own in enumerate("abcdef"))
+        "".join(f"{own},{i}.5,1.5\n" for i, own in enumerate("abcdef"))
     )
     arguments = ["run", study(tmp_path, HALF_BROKEN), "--until", "make_datasets", "--output", "out"]
     arguments += ["--config", "experiments={e: {encoding: {file: codes.csv}}}"]

@@ -275,7 +275,8 @@ def path_options() -> dict[str, Any]:
     """Snakemake's options that take a path, each with the one that it stands for when bare."""
     from snakemake.cli import get_argument_parser
 
-    actions = (own for own in get_argument_parser()._actions if own.type is Path)
+    actions = get_argument_parser()._actions
+    actions = [own for own in actions if own.type is Path or own.metavar in ("DIR", "PATH")]
     return {flag: own.const for own in actions for flag in own.option_strings}
 
 

@@ -98,10 +98,13 @@ class Results:
 
     def read_table(self, path: Path, text_columns: Iterable[str]) -> pd.DataFrame:
         """A CSV file that has a column per swept setting."""
-        frame = read_csv(path, [*self.swept, *text_columns])
-        for setting in self.swept:
-            levels = {str(own): own for own in self.levels(setting)}
-            frame[setting] = frame[setting].map(levels)
+        columns = {setting: self.levels(setting) for setting in self.swept}
+        for candidate in (own for cell in self.cells for own in cell.get("candidates", ())):
+            for setting, level in candidate["levels"].items():
+                columns.setdefault(f"selected_{setting}", []).append(level)
+        frame = read_csv(path, [*columns, *text_columns])
+        for name in columns.keys() & set(frame):
+            frame[name] = frame[name].map({str(own): own for own in columns[name]})
         return frame
 
     def _verified(self, name: str) -> Path:

@@ -14,6 +14,7 @@ from identity_effects.tasks.common.objectives import Objective, restore_objectiv
 
 Cells = Sequence[Mapping[str, Any]]
 _OPTIMIZERS = {"sgd": "stochastic gradient descent", "adam": "Adam", "adamw": "AdamW"}
+_OUTPUTS = {"choice": "softmax", "next-item": "linear"}
 _SPLITS = {"train": "training", "validation": "validation", "test": "test"}
 
 
@@ -80,6 +81,8 @@ def _encoding(settings: Mapping[str, Any]) -> str:
 def _learners(cells: Cells) -> Iterator[str]:
     stored = [own["learner"] for cell in cells for own in cell.get("candidates", [cell])]
     learners = [restore_learner(own).in_effect() for own in stored]
+    if output := _OUTPUTS.get(cells[0]["objective"]):
+        learners = [own | {"output": output} for own in learners]
     kinds = list(dict.fromkeys(own["kind"] for own in learners))
     for kind in kinds:
         settings = swept(own for own in learners if own["kind"] == kind)
