@@ -69,7 +69,7 @@ def test_an_edit_reruns_what_imports_it_and_what_follows(project, module, additi
 
 def test_an_edit_to_one_paper_figure_changes_only_its_key_and_the_records(fresh):
     before = fresh.plan(study=None)
-    fresh.edit("reporting/plots/model_diagram.py")
+    fresh.edit("papers/identity/model_diagram.py")
     changed = {job["name"] for job in fresh.plan(study=None) if job not in before}
     assert changed == {"fig05_digits_model", "record"}
 

@@ -15,7 +15,8 @@ from tiny_project import PICTURES
 def test_each_rule_names_what_its_jobs_read_and_only_settings_that_they_have():
     text = "".join(path.read_text() for path in (ROOT / "workflow" / "rules").glob("*.smk"))
     rules = dict(re.findall(r"^rule (\w+):\n((?: .*\n)+)", text, re.M))
-    jobs = make_plan(load_config()).jobs.values()
+    study = load_config([ROOT / "config" / "examples" / "first_study.yaml"], {"papers": False})
+    jobs = [job for config in (load_config(), study) for job in make_plan(config).jobs.values()]
     assert rules.keys() == {job.rule for job in jobs}
     for name, body in rules.items():
         own = [job for job in jobs if job.rule == name]
