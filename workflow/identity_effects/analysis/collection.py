@@ -84,11 +84,12 @@ def tidy(
         "accuracy": pd.DataFrame(accuracy, columns=["trial", "split", "accuracy"]),
         "measures": pd.DataFrame(
             {"trial": trial, **_measures(own, novel_probes, objective)}
-            | {f"selected_{name}": level for name, level in (choices or {}).get(trial, {}).items()}
             for trial, own in outcomes.items()
         ),
         "losses": _loss_curves(list(outcomes.values())),
     }
+    selected = pd.DataFrame(list((choices or {}).values()), dtype=object).add_prefix("selected_")
+    tables["measures"][list(selected)] = selected
     for frame in tables.values():
         for position, (setting, level) in enumerate(levels.items()):
             # As objects, so that a level of 1 is not written 1.0 beside one of 0.5.

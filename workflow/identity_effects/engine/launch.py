@@ -1,5 +1,6 @@
 """Runs one job: `python -P launch.py ASSIGNMENT THREADS`."""
 
+import gc
 import importlib
 import importlib.util
 import sys
@@ -38,6 +39,7 @@ def _import_own_package() -> None:
 
 
 def main(assignment: str, threads: str) -> int:
+    gc.set_threshold(50_000)  # at the default of 700, collecting is a fifth of the imports' time
     watched: set[str] = set()
     _distrust_bytecode(watched)
     _import_own_package()

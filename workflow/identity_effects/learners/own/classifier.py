@@ -23,9 +23,9 @@ def defaults(task: str) -> dict[str, Any]:
 
 def describe(settings: Swept) -> str:
     return (
-        f"a scikit-learn classifier{describe_options(settings['options'])}, fitted once to the "
-        "concatenated vectors. Where it gave no probabilities, its decision function was read as "
-        "log-odds"
+        f"the scikit-learn classifier {settings['kind']}{describe_options(settings['options'])}, "
+        "fitted once to the concatenated vectors. Where it gave no probabilities, its decision "
+        "function was read as log-odds"
     )
 
 
