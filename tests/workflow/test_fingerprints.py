@@ -309,3 +309,18 @@ print(__import__("helper").UNITS)
 """
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert printed.split() == ["1", "2"]
+
+
+def test_the_code_of_kept_items_rekeys_only_the_jobs_that_keep_them(fresh):
+    def keys():
+        return {(job["rule"], job["name"]): job["key"] for job in fresh.plan()}
+
+    with fresh.study() as study:
+        study["experiments"]["pictures"]["keep"] = ["items"]
+    before = keys()
+    fresh.replace("analysis/items.py", '"labels": examples.labels', '"labels": 1 - examples.labels')
+    after = keys()
+    assert after.keys() == before.keys()
+    trained = [name for rule, name in after if rule == "train_cells"]
+    redone = [name for name in trained if after["train_cells", name] != before["train_cells", name]]
+    assert [name.split("_")[0] for name in redone] == ["pictures"] and len(trained) > 1

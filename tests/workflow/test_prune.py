@@ -6,7 +6,10 @@ from dataclasses import asdict
 import pytest
 
 from identity_effects.cli.main import main
+from identity_effects.config.loading import load_config
 from identity_effects.engine.ownership import Owner
+from identity_effects.files import storage
+from identity_effects.planning.plan import make_plan
 
 
 @pytest.fixture
@@ -76,3 +79,16 @@ def test_it_is_refused_during_a_run_and_without_a_study(project, prune):
     )
     assert "is in use by process" in prune("study.yaml", "--delete", status=2)
     assert files(project) == before
+
+
+def test_work_by_earlier_code_stays_while_its_successor_is_unfinished(fresh, monkeypatch, capsys):
+    monkeypatch.chdir(fresh.root)
+    plan = make_plan(load_config([fresh.root / "study.yaml"]))
+    begun = fresh.results / next(
+        own for job in plan.jobs.values() for own in job.side_outputs if own.startswith("trials/")
+    )
+    earlier = begun.parent.with_name(f"{begun.parent.name[:-8]}00000000") / begun.name
+    for path in (begun, earlier):
+        storage.save(path, "trials", {}, {})
+    assert main(["prune", "study.yaml", "--delete"]) == 0
+    assert earlier.exists() and "stay until it is redone: 1" in capsys.readouterr().out

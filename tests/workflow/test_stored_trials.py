@@ -13,8 +13,11 @@ from identity_effects.engine.assignment import Assignment
 from identity_effects.files import storage
 from identity_effects.files.datasets import save_datasets
 from identity_effects.files.trials import save_outcomes
+from identity_effects.stages.reuse import states
+from identity_effects.stages.reuse.kept import KeptFiles
 from identity_effects.stages.reuse.trials import StoredTrials
-from identity_effects.training.outcome import Outcome
+from identity_effects.training import scoring
+from identity_effects.training.outcome import Finished, Outcome
 
 TRIALS = range(40)
 DATASETS = api.make_task("alphabet", trials=40).datasets
@@ -31,9 +34,13 @@ def store(results, key, trials=TRIALS, outcome=outcome, versions=None):
     return path
 
 
-def stored(results, **fields):
+def assignment(results, **fields):
     values = dict.fromkeys(Assignment.__dataclass_fields__) | {"results": results, "adopted": []}
-    job = Assignment(**values | {"earlier": {"trials/new": ["trials/old"]}} | fields)
+    return Assignment(**values | fields)
+
+
+def stored(results, **fields):
+    job = assignment(results, **{"earlier": {"trials/new": ["trials/old"]}} | fields)
     return StoredTrials(job, results / "trials/new/0-39.h5", TRIALS, "cell")
 
 
@@ -115,3 +122,33 @@ def test_a_measure_that_earlier_code_did_not_take_is_missing_from_every_trial(tm
     trials, _ = adopted(tmp_path, lambda trial: replace(outcome(trial), measures={"added": 1.0}))
     assert [math.isnan(own.measures["added"]) for own in trials.outcomes.values()] == [True] * 40
     assert trials.adopted[0]["lacking"] == ["added"]
+
+
+def test_items_that_other_code_kept_are_made_again(tmp_path):
+    def kept(code):
+        job = assignment(tmp_path, code=code, settings={"keep": {"new": {"items": 1}}})
+        return KeptFiles(job, {"key": "new", "label": "cell"})
+
+    outputs = np.zeros(len(scoring.all_examples(DATASETS[0])))
+    kept("old").save(0, DATASETS[0], Finished(outcome(0), outputs, {}))
+    assert [kept(code).lacking({0: outcome(0)}) for code in ("old", "new")] == [[], [0]]
+
+
+def test_another_cnns_state_among_the_earlier_ones_is_not_adopted(tmp_path):
+    def save(path, epochs, code, scale=1.0):
+        storage.save(
+            path, states.KIND, {"history/train_loss": scale * np.arange(1, epochs + 1)}, {}, code
+        )
+
+    for epoch in (2, 3, 4, 5):
+        save(tmp_path / f"cnn/old/epoch_00{epoch}.h5", epoch, "old", 7.0 if epoch == 3 else 1.0)
+    job = assignment(
+        tmp_path,
+        output_names=["cnn/new/epoch_005.h5"],
+        input_names={},
+        watched={},
+        earlier={"cnn/new": ["cnn/old"]},
+    )
+    ours = states.StoredStates(job)
+    ours.adopt(lambda start, epoch, checkpoint, output: save(output, epoch, "new"), limit=5)
+    assert [epoch for epoch in range(1, 6) if ours.kept(epoch).exists()] == [1, 2, 4, 5]

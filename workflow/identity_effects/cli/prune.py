@@ -10,7 +10,7 @@ from pathlib import Path
 from identity_effects.config.loading import load_config
 from identity_effects.engine import ownership
 from identity_effects.engine.jobs import Job
-from identity_effects.engine.receipts import RECEIPTS
+from identity_effects.engine.receipts import RECEIPTS, is_current
 from identity_effects.errors import InputError
 from identity_effects.files import storage
 from identity_effects.locations import PROJECT
@@ -63,7 +63,9 @@ def _jobs_by_folder(options: Namespace) -> dict[Path, list[Job]]:
 def _prune(results: Path, jobs: Collection[Job], delete: bool) -> None:
     earlier, work = EarlierWork(jobs, results), [own for job in jobs for own in job.work]
     needed = {own.folder for own in work} | {name for job in jobs for name in job.outputs}
-    adoptable = {f for own in work if not earlier.is_stored(own) for f in earlier.folders(own)}
+    # A file of trials is there from its first trial on, so only a receipt shows that it is whole.
+    undone = (own for job in jobs if job.work and not is_current(job, results) for own in job.work)
+    adoptable = {folder for own in undone for folder in earlier.folders(own)}
     units = defaultdict(list)
     for unit, path in _known_files(results):
         # Adopting compares the earlier data sets.

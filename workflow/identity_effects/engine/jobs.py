@@ -40,7 +40,7 @@ class Job:
     unkeyed: Mapping[str, Any] = field(default_factory=dict)
     """What the stage must know besides, such as where a user's file lies. Not part of the key."""
     modules: tuple[str, ...] = ()
-    """Those that the stage loads by name."""
+    """Code that counts although the stage's `run` does not name it. See `stage_code`."""
     numbers_only: bool = False
     """Whether `settings` has the value of every setting that the stage uses. See `stage_code`."""
     user_files: tuple[Path, ...] = ()

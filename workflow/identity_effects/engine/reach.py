@@ -41,12 +41,15 @@ class Code:
 def stage_code(rule: str, modules: tuple[str, ...] = (), numbers_only: bool = False) -> Code:
     """What the stage's `run` reaches, and every public name of the `modules` that it loads by name.
 
+    "module:name" stands for that one function.
     `numbers_only` is for stages that are given all their settings as keyed values. It leaves out
     how settings are declared and validated, and the functions that only describe.
     """
     walk = _Walk(numbers_only)
     walk.start(_module(f"stages.{rule}"), "run")
-    loaded = list(map(_module, modules))
+    for path, _, name in (own.partition(":") for own in modules if ":" in own):
+        walk.start(_module(path), name)
+    loaded = [_module(own) for own in modules if ":" not in own]
     for module in loaded:
         passed_on = module.aliases.keys() - module.mentioned - {"annotations"}
         offered = {*module.definitions, *passed_on}

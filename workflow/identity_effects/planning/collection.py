@@ -9,7 +9,7 @@ from identity_effects.config.model import Settings
 from identity_effects.engine.jobs import Job, distinct
 from identity_effects.foundation import registry
 from identity_effects.planning.keyed_settings import described, described_learner
-from identity_effects.planning.training import Training
+from identity_effects.planning.training import KEEPING_CODE, Training
 
 
 def collection(experiment: Experiment, trainings: list[Training], settings: Settings) -> Job:
@@ -36,6 +36,7 @@ def collection(experiment: Experiment, trainings: list[Training], settings: Sett
         },
         needs=distinct(job for own in used for job, _ in own),
         unkeyed={"files": [[file for _, file in own] for own in used]},
+        modules=KEEPING_CODE if "items" in experiment.keep else (),
         side_outputs=(f"{experiment.name}/items.csv",) * ("items" in experiment.keep),
     )
 

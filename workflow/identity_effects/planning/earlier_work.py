@@ -30,7 +30,7 @@ class EarlierWork:
         found = [name for name in dict.fromkeys(names) if name != work.folder]
         return sorted(found, key=lambda name: -(self._results / name).stat().st_mtime)
 
-    def is_stored(self, work: Work, folder: str | None = None) -> bool:
+    def _is_stored(self, work: Work, folder: str | None = None) -> bool:
         return any((self._results / (folder or work.folder)).rglob(work.pattern))
 
     def to_adopt(self, job: Job) -> dict[str, list[str]]:
@@ -58,7 +58,8 @@ class EarlierWork:
             work
             for job in jobs
             for work in job.work
-            if not self.is_stored(work) and any(self.is_stored(work, f) for f in self.folders(work))
+            if not self._is_stored(work)
+            and any(self._is_stored(work, folder) for folder in self.folders(work))
         ]
         if not again:
             return ""

@@ -39,7 +39,12 @@ def keyed_learner(learner: LearnerSettings) -> dict[str, Any]:
         module, _, function = learner.kind.rpartition(":")
         # The digest of the file that holds the function stands for its name.
         owner = planned_digest(Path(module)) if module.endswith(".py") else module
-        values |= {"kind": f"{owner}:{function}", "content": sorted(map(planned_digest, files))}
+        # The names of the others count, since it imports them by name.
+        content = [
+            (file.suffix if file.stem == Path(module).stem else file.name, planned_digest(file))
+            for file in files
+        ]
+        values |= {"kind": f"{owner}:{function}", "content": sorted(content)}
     return values
 
 

@@ -33,6 +33,8 @@ _DATASET_BYTES_PER_JOB = 200_000_000
 # Cheaper cells share a job, and with it TensorFlow's start-up and compiled programs.
 _OWN_JOB_SECONDS = 90
 _SHARED_JOB_SECONDS = 300
+KEEPING_CODE = ("analysis.items:item_arrays", "training.stored_network:network_arrays")
+"""It is in no cell's key, since it makes only the files that `keep` asks for."""
 
 
 @dataclass
@@ -217,7 +219,7 @@ def _training_job(batch: list[tuple[Training, range]]) -> Job:
                 for (training, _), file in zip(batch, files, strict=True)
             ]
         },
-        modules=(learner_module(first.cell.learner),),
+        modules=(learner_module(first.cell.learner), *(KEEPING_CODE if keep else ())),
         numbers_only=True,
         user_files=model_sources(first.cell.learner),
         side_outputs=(*files, *kept_files),

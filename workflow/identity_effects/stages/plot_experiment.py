@@ -1,12 +1,16 @@
 """Draws the plots that every experiment gets."""
 
+from collections.abc import Callable
+
+from matplotlib.figure import Figure
+
 from identity_effects.engine.assignment import Assignment
 from identity_effects.files.results import Results
 from identity_effects.reporting.plots import accuracy, losses, ratings
 from identity_effects.reporting.plots.look import Look
 from identity_effects.reporting.plots.style import house_style, save_figure
 
-_PLOTS = {
+_PLOTS: dict[str, Callable[..., Figure]] = {
     "ratings": ratings.plot,
     "losses": losses.plot,
     "accuracy": accuracy.plot,

@@ -59,9 +59,10 @@ class KeptFiles:
     def _is_stored(self, what: str, trial: int, outcome: Outcome) -> bool:
         path = self._job.results / kept_file(self._key, what, trial)
         try:
-            return storage.load(path, KINDS[what]).settings == self._header(trial, outcome)
+            stored = storage.load(path, KINDS[what])
         except (FileNotFoundError, DamagedFileError):
             return False
+        return stored.code == self._job.code and stored.settings == self._header(trial, outcome)
 
     def _header(self, trial: int, outcome: Outcome) -> dict[str, Any]:
         return {"key": self._key, "trial": trial, "outcome": _signature(outcome)}

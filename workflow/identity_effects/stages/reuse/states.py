@@ -45,8 +45,7 @@ class StoredStates:
     def adopt(self, train: Train, limit: int) -> None:
         """Take over a run by other code if its first epoch and its last stretch repeat."""
         for earlier in self._job.earlier.get(self._name, ()):
-            states = _intact(_paths(self._job.results / earlier))
-            theirs = {_epoch(state): path for path, state in states if _epoch(state) <= limit}
+            theirs = _one_run(self._job.results / earlier, limit)
             *_, before, last = [0, 0, *sorted(theirs)]
             if before <= max(self.latest(limit)[1], 1):  # the check would be all of the training
                 continue
@@ -108,6 +107,14 @@ def _intact(paths: list[Path]) -> Iterator[tuple[Path, storage.Stored]]:
             _say(f"{path} is damaged, and is not used.")
         except FileNotFoundError:  # another job's checkpoint, just finished with
             continue
+
+
+def _one_run(folder: Path, limit: int) -> dict[int, Path]:
+    """By epoch, the states up to `limit` that lie on the way to the last of them."""
+    states = ((path, state) for path, state in _intact(_paths(folder)) if _epoch(state) <= limit)
+    losses = {path: state.arrays["history/train_loss"].tolist() for path, state in states}
+    last: list[float] = max(losses.values(), key=len, default=[])
+    return {len(own): path for path, own in losses.items() if own == last[: len(own)]}
 
 
 def _epoch(state: storage.Stored) -> int:
