@@ -190,8 +190,8 @@ claims:
     alpha: 0.01
     if_lower: >-
       It costs {difference:.1%} of accuracy. We repeat no pair, which leaves very few to train on.
-      The published accuracies at n = 3 cannot come from four test pairs, so the paper's sets were
-      built in another way.
+      Published accuracies at n = 3, such as 49% and 61%, cannot come from ten runs on four test
+      pairs, so the paper's sets were built in another way.
   - name: coverage_no_effect
     says: coverage makes no difference
     <<: &table_2 {<<: *table_1, place: "Section 3.1, Table 2", experiment: dr_coverage}

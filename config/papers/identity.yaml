@@ -52,14 +52,20 @@ labels:
 
 claims:
   - name: orthogonal_codes_fail
-    says: with one-hot and Haar codes, YY cannot be told from YZ
-    place: Sections 4.2 and 5, Figures 1 and 3
-    experiment: [alphabet_feedforward, alphabet_lstm]
-    cells: {kind: [feedforward, lstm], encoding: [one-hot, haar]}
-    each: kind
-    measure: gap
-    equals: 0
-    if_higher: At {cell} the gap is {gap:.2f}. No theorem covers an LSTM, or Haar codes with Adam.
+    <<: &orthogonal
+      says: with one-hot and Haar codes, YY cannot be told from YZ
+      each: kind
+      measure: gap
+      equals: 0
+    place: Sections 4.2 and 5, Figure 1
+    experiment: alphabet_feedforward
+    cells: {kind: feedforward, encoding: [one-hot, haar]}
+  - name: orthogonal_codes_fail
+    <<: *orthogonal
+    place: Sections 4.2 and 5, Figure 3
+    experiment: alphabet_lstm
+    cells: {kind: lstm, encoding: [one-hot, haar]}
+    if_higher: At {cell} the gap is {gap:.2f}. No theorem that holds rules out a gap for an LSTM.
   - name: distributed_codes_generalise
     says: distributed codes partly generalise
     place: Section 4.2, Figures 1 and 3
@@ -132,13 +138,15 @@ jobs: papers.identity.jobs  # Figures 5 and 6
 figures:
   fig01_alphabet_feedforward_ratings: &ratings
     function: papers.identity.rating_figure:draw
-    caption: Each probe's rating. Bars are means, dots single trials, and diamonds the published means.
+    caption: >-
+      Each probe's rating. Bars are means with their 95% intervals, dots single trials, and diamonds
+      the published means.
     target: figure_1
     experiments: alphabet_feedforward
     options: {title: "Alphabet, feedforward"}
   fig02_alphabet_feedforward_loss: &loss
-    function: reporting.plots.losses:draw
-    caption: The test loss during training, over the trials.
+    function: papers.identity.loss_figure:draw
+    caption: The test loss during training, as the mean over trials with its 95% interval.
     target: figure_2
     experiments: alphabet_feedforward
     options: {title: "Alphabet, feedforward"}

@@ -5,7 +5,13 @@ import pandas as pd
 import pytest
 
 from identity_effects.files.csv_tables import write_csv
-from identity_effects.papers.identity import agreement, loss_curves, record
+from identity_effects.papers.identity import (
+    agreement,
+    loss_curves,
+    loss_figure,
+    rating_figure,
+    record,
+)
 from identity_effects.papers.identity.published import published
 from identity_effects.theory.checks import Check, check_table
 from synthetic import World, write_experiment
@@ -45,6 +51,21 @@ def test_a_real_gap_at_one_depth_is_not_called_indistinguishable(tmp_path, gap):
     lstm = claims.loc["orthogonal_codes_fail_lstm"]
     assert lstm["verdict"] == ("mixed" if gap > 0.02 else "at most small")
     assert (lstm["supported"], lstm["warning"]) == (5, "a real difference at haar, depth 2")
+
+
+def test_the_lstms_reason_is_not_given_for_the_feedforward_network(tmp_path):
+    world = World(tmp_path, lambda cell: as_the_paper_says(cell) | {"gap": 0.3})
+    reasons = world.table("identity_claims").data.set_index("claim")["reason"]
+    assert "the gap is 0.30" in reasons["orthogonal_codes_fail_lstm"]
+    assert reasons["orthogonal_codes_fail_feedforward"] == ""
+
+
+def test_the_figures_call_the_snapshots_what_they_are(tmp_path):
+    write_experiment(tmp_path / "e", {"encoding": ["cnn-1", "cnn-12"]}, lambda *_: 0, trials=2)
+    ratings, loss = (own.draw({"e": tmp_path / "e"}, "") for own in (rating_figure, loss_figure))
+    names = ["undertrained CNN", "trained CNN"]
+    assert [ax.get_title() for ax in ratings.axes] == names
+    assert [text.get_text() for text in loss.legends[0].get_texts()] == names
 
 
 def test_each_theorem_has_one_row_and_one_counterexample_fells_it(tmp_path):

@@ -6,6 +6,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from identity_effects.files.results import Results, select
+from identity_effects.papers.identity.look import LOOK
 from identity_effects.papers.identity.published import published
 from identity_effects.reporting.plots import ratings
 
@@ -14,4 +15,4 @@ def draw(inputs: Mapping[str, Path], title: str) -> Figure:
     [results] = map(Results, inputs.values())
     comparable = set(results.swept) == {"encoding", "depth"}
     marks = select(published(), {"experiment": results.name}) if comparable else None
-    return ratings.plot(results, title, marks)
+    return ratings.plot(results, title, marks, LOOK)

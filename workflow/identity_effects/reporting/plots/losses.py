@@ -19,10 +19,10 @@ _MOST_POINTS = 500
 _TRAINING = {"linewidth": 0.5, "alpha": 0.7, "markerfacecolor": "none"}
 
 
-def draw(inputs: Mapping[str, Path], title: str) -> Figure:
+def draw(inputs: Mapping[str, Path], title: str, look: Look = PLAIN) -> Figure:
     """The test loss alone."""
     [results] = map(Results, inputs.values())
-    return _by_epoch(results, title, PLAIN, "test loss", "test", None)
+    return _by_epoch(results, title, look, "test loss", "test", None)
 
 
 def plot(results: Results, title: str, look: Look = PLAIN) -> Figure:
