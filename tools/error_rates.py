@@ -75,7 +75,7 @@ def error_rates(
         ("reading", readings.PARTLY): gap <= MARGIN and accuracy <= 0.5 + CRITERIA.accuracy_margin,
         ("reading", readings.WRONG_THRESHOLD): auc <= 0.75 or accuracy >= 0.75,
         ("reading", readings.DOES_NOT): abs(gap) >= MARGIN,
-        ("reading", readings.PREFERS_ILL_FORMED): gap >= -MARGIN,
+        ("reading", readings.PREFERS_ILL_FORMED): gap >= -MARGIN and auc >= 0.25,
     }
     wrong = dict.fromkeys(untrue, 0)
     for picks in rng.integers(len(population), size=(repeats, 2, trials)):
@@ -83,6 +83,19 @@ def error_rates(
             if untrue.get(given):
                 wrong[given] += 1
     return {": ".join(name): count / repeats for name, count in wrong.items()}
+
+
+def mixed_beside_a_large_gap(
+    population: np.ndarray, trials: int, repeats: int, rng: np.random.Generator
+) -> float:
+    """How often "above 0" is mixed over this cell and one with a large gap, for which it holds."""
+    cells = [_measures(own)[0] for own in (population, populations(EFFECTS["large"], rng)[0])]
+    pairs = (
+        [Sample.of(rng.choice(own, trials), 2, CRITERIA.alpha) for own in cells]
+        for _ in range(repeats)
+    )
+    given = [claims.verdicts(_CLAIMS[0], pair, [False, False])[0] for pair in pairs]
+    return given.count(claims.MIXED) / repeats
 
 
 def _measures(ratings: np.ndarray) -> np.ndarray:
@@ -132,3 +145,6 @@ if __name__ == "__main__":
     for summary in ("mean", "max"):
         worst = rates.groupby(["effect", "trials"], sort=False).agg(summary).max(axis=1)
         print(f"The likeliest wrong verdict, {summary} over cells:\n{(100 * worst).round(1)}")
+    for trials in TRIALS:
+        rate = max(mixed_beside_a_large_gap(own, trials, 2000, rng) for own in made["small"])
+        print(f"Mixed, over a small and a large gap, at {trials} trials: {100 * rate:.1f}")

@@ -25,3 +25,10 @@ def test_the_simulation_sees_the_one_known_way_to_be_wrong():
     _, rare_learners = TOOL["populations"](TOOL["PAST_THE_MARGIN"], rng)
     rates = TOOL["error_rates"](rare_learners, 10, REPEATS, rng)
     assert rates["reading: does not generalise"] == pytest.approx(0.85**10, abs=0.08)
+
+
+def test_the_simulation_sees_that_mixed_does_not_show_a_failure():
+    rng = np.random.default_rng(0)
+    _, rare_learners = TOOL["populations"](TOOL["EFFECTS"]["small"], rng)
+    few, many = (TOOL["mixed_beside_a_large_gap"](rare_learners, n, 100, rng) for n in (10, 400))
+    assert few > max(0.05, many)

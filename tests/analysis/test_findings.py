@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
+from identity_effects.analysis.claim_form import Claim, Contrast
 from identity_effects.analysis.criteria import Criteria
+from identity_effects.analysis.evidence import Evidence
 from identity_effects.analysis.readings import read_cells
 from identity_effects.analysis.sweeps import run_tests
 from identity_effects.reporting.experiment_tables import summary_table
@@ -35,6 +37,7 @@ def text_of(results):
             "does not generalise (gap within ±0.1)",
         ),
         ({"held_out_gap": -0.4, "test_accuracy": 0.3, "test_auc": 0.1}, "prefers the ill-formed"),
+        ({"held_out_gap": -0.05, "test_auc": 0.01}, "prefers the ill-formed (AUC 0.01)"),
         (PERFECT | {"train_accuracy": 2 / 3}, "did not fit (the commonest answer scores 0.67)"),
         (
             {"held_out_gap": 0, "train_accuracy": 0.52},
@@ -67,6 +70,48 @@ def test_each_objective_has_its_own_chance(tmp_path, objective, measures, readin
 def test_released_results_are_read_by_their_gap_and_say_so(tmp_path):
     text = text_of(measured(tmp_path / "e", [{}], lambda cell: {"gap": 0.9, "test_auc": 1}))
     assert "held out  generalises" in text and "no `held_out_gap`" in text
+
+
+def test_released_trials_beside_new_ones_are_all_read_by_their_gap(tmp_path):
+    def measure(cell):
+        fit = {"train_accuracy": 2 / 3 if cell["depth"] == 3 else 1}
+        is_new = cell["depth"] > 1 and cell["trial"] >= 15
+        return {"gap": 0.9, "test_auc": 1} | fit | (CHANCE | PERFECT if is_new else {})
+
+    results = measured(tmp_path / "e", [{"depth": own} for own in (1, 2, 3)], measure)
+    readings = [own.verdict for own in read_cells(results, Criteria())]
+    assert readings == ["generalises", "generalises", "did not fit"]
+    assert "some trials have no `held_out_gap`" in text_of(results)
+    assert not run_tests(results, Criteria())["diverged"].any()
+
+
+def test_a_test_set_of_one_class_shows_no_generalisation(tmp_path):
+    always_yes = {"gap": np.nan, "test_accuracy": 1, "test_majority": 1, "test_auc": np.nan}
+    results = measured(tmp_path / "e", [{}], lambda cell: always_yes)
+    assert read_cells(results, Criteria())[0].verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(("spread", "reading"), [(0.5, "inconclusive"), (0.2, "does not")])
+def test_a_predictions_small_gap_does_not_settle_its_reading(tmp_path, spread, reading):
+    def measure(cell):
+        return {"held_out_gap": 0.01, "test_auc": 0.5 + spread * (-1) ** (cell["trial"] > 5)}
+
+    results = measured(tmp_path / "e", [{}], measure, trials=10, objective="next-item")
+    assert read_cells(results, Criteria())[0].verdict.startswith(reading)
+
+
+def test_a_claim_on_a_predictions_gap_is_sent_to_the_auc(tmp_path):
+    results = measured(tmp_path / "e", [{}], lambda cell: PERFECT, objective="next-item")
+    sizes = {"margin": 0.1, "smallest_effect": 0.02, "alpha": 0.05}
+    contrasts = [Contrast(cell="e", cells=[("e", 0)])]
+    claim = Claim(name="c", expects="near", contrasts=contrasts, **sizes)
+    rows, _ = Evidence({"e": results}, Criteria()).weigh([claim])
+    assert "use `test_auc`" in rows["warning"].item()
+
+
+def test_the_trials_that_would_settle_a_reading_allow_for_those_that_diverge(tmp_path):
+    results = measured(tmp_path / "e", [{}], lambda cell: PERFECT | {"diverged": cell["trial"] > 3})
+    assert "about 30 trials would settle it" in text_of(results)  # 6 are needed, and 1 in 5 stays
 
 
 def test_every_cell_is_listed(tmp_path):

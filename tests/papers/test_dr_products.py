@@ -84,6 +84,7 @@ def test_one_fusion_that_fails_beside_one_that_works_is_mixed(tmp_path):
     table = World(tmp_path, gaps).table("dr_digit_claims")
     first = table.shown.iloc[0]
     assert first[["verdict", "tests"]].tolist() == ["mixed", "1 for, 1 open"]
+    assert "fails the claim in 1 of 2 tests, but none is shown to fail it" in first["note"]
     assert first["ranges over"] == "40 trials of 2 cells, on a single CNN"
 
 

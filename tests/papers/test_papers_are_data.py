@@ -163,8 +163,35 @@ def test_results_without_the_held_out_gap_are_judged_by_the_gap_and_say_so(tmp_p
     )
     [row] = world.table("study_claims").data.to_dict("records")
     assert (row["verdict"], row["warning"]) == (
-        *("supported", "toy has no `held_out_gap`, so `gap` stands in"),
+        *("supported", "trials of toy have no `held_out_gap`, so `gap` stands in"),
     )
+
+
+@pytest.mark.parametrize(
+    ("claim", "mean", "warning"),
+    [
+        (
+            "above: {experiment: toy, encoding: one-hot}",
+            0,
+            "trials of lone have no `held_out_gap`, so `gap` stands in",
+        ),
+        (
+            "measure: held_out_loss, above: 0",
+            1,
+            "trials of lone have no `held_out_loss`, and are left out",
+        ),
+    ],
+)
+def test_older_trials_beside_new_ones_fake_no_effect_and_no_divergence(
+    tmp_path, claim, mean, warning
+):
+    def measure(cell):
+        is_older = cell["learning_rate"] == 0.001 and cell["trial"] < 3
+        return {"gap": 0.9} | ({} if is_older else {"held_out_gap": 0.2, "held_out_loss": 1})
+
+    plan = make_plan(study(tmp_path, f"claims: [{{name: mine, experiment: lone, {claim}}}]"))
+    [row] = World(tmp_path, measure, plan).table("study_claims").data.to_dict("records")
+    assert (row["largest_mean"], row["warning"]) == (pytest.approx(mean), warning)
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,7 @@ def judge(claim: Claim, differences: Sequence[np.ndarray]) -> Judgement:
     if verdict != INCONCLUSIVE:
         return Judgement(_worded(claim, verdict), tests)
     needed = trials_to_settle(
+        min(map(len, differences), default=0),
         min((own.n for own in samples), default=0),
         lambda n: verdicts(claim, samples, real, n)[0] != INCONCLUSIVE,
     )

@@ -13,7 +13,7 @@ from identity_effects.analysis.claim_form import MEASURES, Claim, Contrast, Plac
 from identity_effects.analysis.claims import Judgement, holds_at, judge
 from identity_effects.analysis.criteria import Criteria
 from identity_effects.analysis.families import COLUMNS, INTERVAL
-from identity_effects.analysis.readings import unfitted_cells
+from identity_effects.analysis.readings import judged_gap, unfitted_cells
 from identity_effects.files.results import Results
 
 _AGAINST = (verdicts.CONTRADICTED, verdicts.NOT_REPRODUCED)
@@ -29,7 +29,9 @@ class Evidence:
         """The claims and their tests."""
         rows, tests = [], []
         for claim in claims:
-            judged = judge(claim, [self._differences(claim, own) for own in claim.contrasts])
+            # On every side, or a difference between two measures would pass for an effect.
+            measured = claim.model_copy(update={"measure": "gap"} if self._by_gap(claim) else {})
+            judged = judge(claim, [self._differences(measured, own) for own in claim.contrasts])
             rows.append(self._row(claim, judged))
             tests += [{"claim": claim.name, "level": claim.alpha} | own for own in judged.tests]
         columns = ["claim", *COLUMNS, "verdict", "level", *INTERVAL]
@@ -39,8 +41,12 @@ class Evidence:
         results = self._experiments[experiment]
         if ":" in measure:
             return resolve_name(f"identity_effects.{measure}")(results)
-        lacking = measure == "held_out_gap" and not results.has(measure)
-        return results.by_cell("gap" if lacking else measure)
+        return results.by_cell(measure)
+
+    def _by_gap(self, claim: Claim) -> list[str]:
+        """The experiments for whose sake `gap` stands in for the claim's measure."""
+        names = claim.experiments if claim.measure == "held_out_gap" else []
+        return [name for name in names if judged_gap(self._experiments[name]) == "gap"]
 
     def _values(self, cells: Sequence[Place], measure: str) -> np.ndarray:
         """By trial, over those that all the cells have."""
@@ -81,15 +87,16 @@ class Evidence:
     def _warnings(self, claim: Claim, judged: Judgement) -> Iterator[str]:
         if not claim.contrasts:
             yield "not run"
-        lacking = [
-            own for own in claim.experiments if not self._experiments[own].has(claim.measure)
-        ]
-        if lacking and claim.measure in MEASURES:
-            instead = ", so `gap` stands in" * (claim.measure == "held_out_gap")
-            yield f"{', '.join(lacking)} has no `{claim.measure}`{instead}"
+        cells = _places(claim)
+        if by_gap := self._by_gap(claim):
+            yield f"trials of {', '.join(by_gap)} have no `held_out_gap`, so `gap` stands in"
+        if not by_gap and (lacking := self._lacking(claim)):
+            yield f"trials of {', '.join(lacking)} have no `{claim.measure}`, and are left out"
         else:
             yield from (test["warning"] for test in judged.tests if test["warning"])
-        cells = _places(claim)
+        objectives = {self._experiments[name].cells[at].get("objective") for name, at in cells}
+        if "next-item" in objectives and claim.measure.endswith("gap"):
+            yield "a prediction's gap is small however much was learned, so use `test_auc`"
         if unfitted := sum(self._unfitted(name)[index] for name, index in cells):
             yield f"{unfitted} of {len(cells)} cells did not fit"
         real = [
@@ -99,6 +106,22 @@ class Evidence:
         ]
         if real and claim.expects == "equals":
             yield f"a real difference at {' and at '.join(real)}"
+        if judged.verdict == verdicts.MIXED and not judged.count(*_AGAINST):
+            leaning = sum(not holds_at(claim, test["mean"]) for test in judged.tests)
+            yield (
+                f"the cells differ, and the mean fails the claim in {leaning} of "
+                f"{len(judged.tests)} tests, but none is shown to fail it"
+            )
+
+    def _lacking(self, claim: Claim) -> list[str]:
+        """The experiments with a trial that did not diverge, and yet lacks the measure."""
+        found = {
+            name
+            for name, index in _places(claim)
+            if np.isnan(self._by_cell(name, claim.measure)[index]).sum()
+            > np.isnan(self._by_cell(name, "diverged")[index]).sum()
+        }
+        return sorted(found)
 
     def _scope(self, claim: Claim) -> str:
         """What is drawn anew in each trial is all that a verdict speaks for."""
@@ -130,6 +153,7 @@ class Evidence:
             if failed:
                 size, worst = max(failed, key=lambda own: own[0])
                 means = {own: pd.Series(self._values(worst.cells, own)).mean() for own in MEASURES}
+                means["held_out_gap"] = means["gap" if self._by_gap(claim) else "held_out_gap"]
                 yield reason.format(cell=worst.cell, difference=size, **means)
 
 

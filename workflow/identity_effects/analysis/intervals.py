@@ -77,11 +77,14 @@ class Sample:
         )
 
 
-def trials_to_settle(done: int, settled_with: Callable[[int], bool]) -> float:
-    """The first round number above `done` that would; infinite if none that a study may have."""
-    if done < 2:
+def trials_to_settle(run: int, kept: int, settled_with: Callable[[int], bool]) -> float:
+    """The first round number above `run` that would; infinite if none that a study may have.
+
+    `kept` of them did not diverge, and so will the same share of any others.
+    """
+    if kept < 2:
         return math.nan
-    return next((n for n in _ROUND_NUMBERS if n > done and settled_with(n)), math.inf)
+    return next((n for n in _ROUND_NUMBERS if n > run and settled_with(n * kept // run)), math.inf)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -28,8 +29,12 @@ class Reading:
 
 
 def judged_gap(results: Results) -> str:
-    """Results of the first release have the gap of their first two held-out symbols only."""
-    return "held_out_gap" if results.has("held_out_gap") else "gap"
+    """Trials of the first release have the gap of their first two held-out symbols only.
+
+    They may stand beside new ones, and all that are compared must be measured alike.
+    """
+    lacking = np.isnan(results.by_cell("held_out_gap")) & ~np.isnan(results.by_cell("gap"))
+    return "held_out_gap" if results.has("held_out_gap") and not lacking.any() else "gap"
 
 
 def read_cells(results: Results, criteria: Criteria) -> list[Reading]:
@@ -49,18 +54,20 @@ def read_cell(
 ) -> Reading:
     """`measures` has a value per trial. The experiment's cells are one family."""
     # Whether the nearest code is the right one says little about a prediction.
-    score = measures["test_auc"] if objective == "next-item" else _balanced(measures, "test")
+    by_rank = objective == "next-item"
+    score = measures["test_auc"] if by_rank else _balanced(measures, "test")
+    # A network that always says yes is perfect on a test set without a no.
+    score = np.where((measures["test_majority"] == 1) & (not by_rank), np.nan, score)
     gap, accuracy, auc = (
         Sample.of(own, cells, criteria.alpha)
         for own in (measures["gap"], score, measures["test_auc"])
     )
-    verdict, needed = reading_of(gap, accuracy, auc, criteria), float("nan")
+    read = partial(reading_of, gap, accuracy, auc, criteria, by_rank=by_rank)
+    verdict, needed = read(), float("nan")
     if _did_not_fit(measures, objective, criteria):
         verdict = DID_NOT_FIT
     elif verdict == INCONCLUSIVE:
-        needed = trials_to_settle(
-            gap.n, lambda n: reading_of(gap, accuracy, auc, criteria, n) != INCONCLUSIVE
-        )
+        needed = trials_to_settle(len(score), gap.n, lambda n: read(n) != INCONCLUSIVE)
     return Reading(verdict, gap.mean, gap.interval(), needed)
 
 
@@ -80,14 +87,22 @@ def _did_not_fit(measures: Mapping[str, np.ndarray], objective: str, criteria: C
 
 def _balanced(measures: Mapping[str, np.ndarray], split: str) -> np.ndarray:
     """Accuracy, rescaled so that the majority rate is 0.5 and a perfect score is 1."""
-    majority = np.nan_to_num(measures[f"{split}_majority"], nan=_CHANCE)
+    majority = measures[f"{split}_majority"]
+    known = majority[~np.isnan(majority)]  # trials of the first release have none
+    majority = np.nan_to_num(majority, nan=known.mean() if known.size else _CHANCE)
     majority = np.where(majority < 1, majority, _CHANCE)  # with one class there is none to beat
     return 1 - _CHANCE * (1 - measures[f"{split}_accuracy"]) / (1 - majority)
 
 
 def reading_of(
-    gap: Sample, accuracy: Sample, auc: Sample, criteria: Criteria, planned: int | None = None
+    gap: Sample,
+    accuracy: Sample,
+    auc: Sample,
+    criteria: Criteria,
+    planned: int | None = None,
+    by_rank: bool = False,
 ) -> str:
+    """`by_rank` is for a gap that may lie within the margin however much was learned."""
     gaps, accuracies, aucs = (own.interval(planned) for own in (gap, accuracy, auc))
     if accuracies.low > criteria.generalises_from and gaps.low > criteria.smallest_rating_effect:
         return GENERALISES
@@ -97,8 +112,8 @@ def reading_of(
         return WRONG_THRESHOLD
     if gaps.low > criteria.rating_margin:
         return PARTLY
-    if gaps.high < -criteria.rating_margin:
+    if gaps.high < -criteria.rating_margin or aucs.high < 1 - _HALFWAY:
         return PREFERS_ILL_FORMED
-    if gaps.within(criteria.rating_margin) and not max(accuracy.mean, auc.mean) > _HALFWAY:
-        return DOES_NOT
-    return INCONCLUSIVE
+    lowest, highest = aucs if by_rank else (auc.mean, auc.mean)
+    may_tell_apart = accuracy.mean > _HALFWAY or highest > _HALFWAY or lowest < 1 - _HALFWAY
+    return DOES_NOT if gaps.within(criteria.rating_margin) and not may_tell_apart else INCONCLUSIVE

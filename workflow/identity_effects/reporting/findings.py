@@ -51,10 +51,12 @@ def _cells(
     for name, reading, mean, ranked in cells:
         real = ranked or reading.interval.beyond(0)
         margin = f"within ±{criteria.rating_margin:g}"
+        auc = f"AUC {number(mean['test_auc'], 2)}"
         detail = {
             verdicts.DID_NOT_FIT: f"the commonest answer scores {number(mean['train_majority'], 2)}"
-            * results.has("train_majority"),
-            verdicts.WRONG_THRESHOLD: f"AUC {number(mean['test_auc'], 2)}",
+            * (not math.isnan(mean["train_majority"])),
+            verdicts.WRONG_THRESHOLD: auc,
+            verdicts.PREFERS_ILL_FORMED: auc * (reading.interval.high >= -criteria.rating_margin),
             verdicts.DOES_NOT: f"a real but small gap, {margin}" if real else f"gap {margin}",
             verdicts.INCONCLUSIVE: would_settle(reading.trials_needed),
         }.get(reading.verdict)
@@ -87,8 +89,9 @@ def _warnings(results: Results, tests: pd.DataFrame, criteria: Criteria) -> Iter
         yield f"Warning: {problem}"
     elif weak := int(tests["warning"].str.contains("cannot reach").sum()):
         yield f"Warning: {weak} of {len(tests)} tests cannot reach significance. Raise `trials`."
-    if not results.has("held_out_gap") and diverged < len(results.measures):
+    if judged_gap(results) == "gap" and results.has("gap"):
+        which = "some trials" if results.has("held_out_gap") else "these results"
         yield (
-            "Note: these results have no `held_out_gap` or majority rate, so the readings rest on "
-            "the first two held-out symbols and a chance level of 0.5."
+            f"Note: {which} have no `held_out_gap` or majority rate, so the readings rest on the "
+            "first two held-out symbols, and on a chance level of 0.5 where a cell has no other."
         )

@@ -18,8 +18,8 @@ CHECKS = "tables/theory_checks.csv"
 _CHECKED_AS_CORRECTED = "theorem_5"
 _CAPTION = (
     "No sample can show that a gap is exactly 0. So a theorem is supported by its exact checks, "
-    "and contradicted by one that fails or by a gap in any cell that it covers. The other rows are "
-    f"what the paper concludes beyond its theorems. {claim_tables.RULE}"
+    "and contradicted by one that fails or by a gap beyond the smallest effect in any cell that it "
+    f"covers. The other rows are what the paper concludes beyond its theorems. {claim_tables.RULE}"
 )
 # What the theorems with no prediction for our experiments say, and where.
 _CHECKED_ONLY = {

@@ -104,6 +104,7 @@ def _failures(claims: pd.DataFrame) -> list[str]:
     return [
         f"- “{markdown(row['statement'])}” is *{row['verdict']}*, with {row['supported']} of "
         f"{row['tests']} tests for it and {row['contradicted']} against. "
+        + f"Note: {markdown(row['warning'])}. " * bool(row["warning"])
         + (markdown(row["reason"]) or "We know no reason.")
         for row in failed.to_dict("records")
     ]
