@@ -85,7 +85,8 @@ def _draw(ax: Axes, trials: pd.DataFrame, measure: str, lines: Sequence[Mapping[
         found = select(trials, line).groupby("place", sort=False)[measure]
         found = found.agg(["mean", "std", "count"]).reindex(x.index)
         apart = 0 if ordered else 0.4 * (index - (len(lines) - 1) / 2) / len(lines)
-        series = style.series_style(index, markers=True) | ({} if ordered else {"linestyle": ""})
+        series: dict[str, Any] = style.series_style(index, markers=True)
+        series |= {} if ordered else {"linestyle": ""}
         ax.plot(x + apart, found["mean"], **series)
         low, high = intervals.mean_interval(*(found[name] for name in found))
         ax.vlines(x + apart, low, high, series["color"], linewidth=0.7)

@@ -16,7 +16,7 @@ from identity_effects.reporting.plots import arrangement, intervals, style
 from identity_effects.reporting.plots.look import PLAIN, Look
 
 _MOST_POINTS = 500
-_TRAINING = {"linewidth": 0.5, "alpha": 0.7, "markerfacecolor": "none"}
+_TRAINING: dict[str, Any] = {"linewidth": 0.5, "alpha": 0.7, "markerfacecolor": "none"}
 
 
 def draw(inputs: Mapping[str, Path], title: str, look: Look = PLAIN) -> Figure:
@@ -54,7 +54,7 @@ def _by_epoch(
         if is_accuracy and "test_majority" in trials:
             ax.axhline(trials["test_majority"].mean(), **style.CHANCE)
         ax.grid(not is_accuracy, axis="y")
-    axes[0].set_ylim((-0.03, 1.03) if is_accuracy else (0, None))
+    axes[0].set_ylim(*((-0.03, 1.03) if is_accuracy else (0, None)))
     for ax in axes[::columns]:
         ax.set_ylabel(f"{look.label(quantity)}\n{intervals.CAPTION}")
     legend = {
