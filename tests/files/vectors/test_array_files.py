@@ -171,3 +171,33 @@ def test_a_changed_number_in_a_row_that_is_read_breaks_an_npz_checksum(path):
     path.write_bytes(path.read_bytes().replace(EYE.tobytes(), (2 * EYE).tobytes()))
     with pytest.raises(InputError, match="damaged npz"):
         read_codes(path, ["NA"])
+
+
+def test_a_column_of_lists_is_the_whole_vector(path):
+    frame = pd.DataFrame({"size": EYE[0] / 2, "vector": list(EYE), "label": [7, 1, 4, 2]})
+    frame.to_parquet(path)
+    for options in ({}, {"symbol_column": "3"}):
+        codes = read_codes(path, **options)
+        assert codes.symbols.tolist() == ["7", "1", "4", "2"]
+        np.testing.assert_array_equal(codes.vectors, EYE)
+    frame.assign(split="train").to_parquet(path)
+    with pytest.raises(InputError, match=r"'label'.*'split'.*Set symbol_column"):
+        read_codes(path)
+    frame[["vector"]].to_parquet(path)
+    with pytest.raises(InputError, match="no column of symbols"):
+        read_codes(path)
+
+
+def test_an_array_that_is_guessed_to_hold_the_symbols_is_named_and_has_no_fractions(path):
+    np.savez(path, vectors=EYE, y=[9.0, 5, 2, 1])
+    assert "with the symbols in array 'y'" in reader.read_codes(path)[1]
+    np.savez(path, vectors=EYE, norms=[0.5, 5, 2, 1])
+    with pytest.raises(InputError, match="'norms' holds fractions"):
+        read_codes(path)
+
+
+def test_formulas_without_values_are_no_empty_column(tmp_path):
+    path = tmp_path / "letters.xlsx"
+    pd.DataFrame(EYE, SYMBOLS).assign(twice="=B2*2").to_excel(path, engine="openpyxl")
+    with pytest.raises(InputError, match="cell F2: the formula was saved without its value"):
+        read_codes(path)

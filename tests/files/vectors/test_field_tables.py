@@ -183,3 +183,44 @@ def test_a_row_without_a_symbol_may_belong_to_the_one_above(read):
 def test_a_column_can_be_named_from_numpys_header(read):
     text = "# f1 f2 kind\n5 3 10\n4 7 11\n"
     assert read(text, symbol_column="kind")[0] == {"10": [5, 3], "11": [4, 7]}
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("0,17,0.5\n1,40,1.5\n2,23,2.5\n", "2"),
+        (",x0,x1,y\n0,5,1,17\n1,4,2,40\n2,3,9,23\n", "y"),
+        ("x0,x1,y\n5,1,17\n4,2,40\n3,9,23\n", "y"),
+        ("1,0.5,17\n0,1.5,40\n1,2.5,23\n", "3"),
+        ("animal,size,checked\n17,0.5,fine\n40,1.5,odd\n23,2.5,fine\n", "animal"),
+    ],
+)
+def test_numbered_symbols_are_not_taken_for_a_dimension(read, text, column):
+    with pytest.raises(InputError, match=r"each hold the symbols.*symbol_column"):
+        read(text)
+    assert list(read(text, symbol_column=column)[0]) == ["17", "40", "23"]
+
+
+def test_an_index_does_not_pass_for_the_labels_of_a_sorted_table(read):
+    rows = "".join(f"{n},0.5,{n}.25,{n // 250}\n" for n in range(750))
+    with pytest.raises(InputError, match=r"columns 1 and 4 \('y'\) could each"):
+        read(",a,b,y\n" + rows, ["0", "1", "2"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,0.5,1.5\n1,1.5,2.5\n2,2.5,0.5\n",
+        "0,5,3\n1,4,7\n2,3,0\n",
+        "0,1,0,0\n1,0,1,0\n2,0,0,1\n",
+        ",0,1\n0,5,0.5\n1,4,0.5\n2,3,0.5\n",
+        "digit,count,x\n0,5,0.5\n1,4,0.5\n2,3,0.5\n",
+    ],
+)
+def test_digits_in_the_first_column_are_the_symbols(read, text):
+    assert list(read(text)[0]) == ["0", "1", "2"]
+
+
+def test_a_counter_of_three_rows_is_noticed(read):
+    with pytest.raises(InputError, match="counts 1, 2, 3"):
+        read("X,w,a\n1,cat,0.5\n2,dog,1.5\n3,oak,2.5\n")

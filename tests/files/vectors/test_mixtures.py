@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import openpyxl
 import pandas as pd
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -61,6 +62,29 @@ def tables(draw):
     return Drawn(symbols, vectors, rows, draw(st.sampled_from([names, names, None])), is_faulty)
 
 
+@st.composite
+def numbered_tables(draw):
+    """The symbols are whole numbers, under no name that tells. A dimension holds fractions."""
+    symbols = draw(st.lists(st.integers(10, 99).map(str), min_size=3, max_size=12, unique=True))
+    kinds = draw(st.lists(st.sampled_from(["real", "count"]), max_size=3))
+    vectors = [[0.5, *(draw(st.sampled_from(list(WRITTEN[k]))) for k in kinds)] for _ in symbols]
+    names = draw(st.sampled_from([["x0", "x1", "x2", "x3"], ["size", "age", "speed", "mass"]]))
+    columns = [
+        (names[i], [WRITTEN[kind][vector[i]] for vector in vectors])
+        for i, kind in enumerate(["real", *kinds])
+    ]
+    corner = draw(st.sampled_from(["animal", "y", "Unnamed: 0"]))
+    columns.insert(draw(st.sampled_from([0, len(columns)])), (corner, symbols))
+    if (index := draw(st.sampled_from([None, None, "", "X", "id"]))) is not None:
+        start = draw(st.integers(0, 1))
+        columns.insert(0, (index, [str(start + row) for row in range(len(symbols))]))
+    if corner != "Unnamed: 0" and draw(st.integers(0, 3)) == 3:
+        columns.append(("checked", ["fine"] * len(symbols)))
+    names, cells = zip(*columns, strict=True)
+    rows = [list(row) for row in zip(*cells, strict=True)]
+    return Drawn(symbols, vectors, rows, draw(st.sampled_from([names, None])), False)
+
+
 def write(draw, table, path):
     form = draw(st.sampled_from([",", ";", "\t", "|", " ", "workbook", "parquet"]))
     if form == "parquet":
@@ -89,11 +113,12 @@ def write(draw, table, path):
     return path.write_bytes(gzip.compress(content) if draw(st.booleans()) else content)
 
 
-def test_each_is_read_exactly_or_refused_with_a_cause(tmp_path):
+@pytest.mark.parametrize(("drawn", "least_read"), [(tables, 1 / 3), (numbered_tables, 1 / 10)])
+def test_each_is_read_exactly_or_refused_with_a_cause(tmp_path, drawn, least_read):
     path, was_read = tmp_path / "table", []
 
-    @settings(derandomize=True, deadline=None, max_examples=250)
-    @given(tables(), st.data())
+    @settings(derandomize=True, deadline=None, max_examples=200)
+    @given(drawn(), st.data())
     def check(table, data):
         write(data.draw, table, path)
         try:
@@ -109,4 +134,4 @@ def test_each_is_read_exactly_or_refused_with_a_cause(tmp_path):
         was_read.append(True)
 
     check()
-    assert np.mean(was_read) > 1 / 3, "refusing everything would be too easy"
+    assert np.mean(was_read) > least_read, "refusing everything would be too easy"

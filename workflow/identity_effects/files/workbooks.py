@@ -4,7 +4,7 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -22,8 +22,6 @@ def sheet_rows(
     path: Path, sheet: str | None = None, on_other_sheet: Callable[[str], None] = lambda name: None
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not empty, with its number. A formula gives the value saved with it."""
-    import openpyxl
-
     try:
         with zipfile.ZipFile(path) as archive:
             size = sum(member.file_size for member in archive.infolist())
@@ -32,15 +30,13 @@ def sheet_rows(
                 f"{path} unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB, the limit for a "
                 "workbook. Save the sheet as CSV."
             )
-        with path.open("rb") as handle:  # given a path, openpyxl goes by its suffix
-            with warnings.catch_warnings(action="ignore"):  # about styles that it does not know
-                book = openpyxl.load_workbook(handle, read_only=True, data_only=True)
-            with closing(book):
-                filled = {own.title: own for own in book.worksheets if next(_rows(own), None)}
-                chosen = filled.pop(_choose(path, filled, sheet))
-                for name in filled:
-                    on_other_sheet(name)
-                yield from _rows(chosen)
+        with _opened(path, data_only=True) as book:
+            filled = {own.title: own for own in book.worksheets if next(_rows(own), None)}
+            chosen = filled.pop(_choose(path, filled, sheet))
+            _refuse_uncomputed_formulas(path, chosen)
+            for name in filled:
+                on_other_sheet(name)
+            yield from _rows(chosen)
     except InputError:
         raise
     except (*_DAMAGE, OSError):
@@ -48,6 +44,39 @@ def sheet_rows(
             f"{path} is a damaged workbook, or another kind of zip archive. "
             "Unpack it, or save the sheet as CSV or as .xlsx."
         ) from None
+
+
+@contextmanager
+def _opened(path: Path, data_only: bool) -> Iterator[Any]:
+    import openpyxl
+
+    with path.open("rb") as handle:  # given a path, openpyxl goes by its suffix
+        with warnings.catch_warnings(action="ignore"):  # about styles that it does not know
+            book = openpyxl.load_workbook(handle, read_only=True, data_only=data_only)
+        with closing(book):
+            yield book
+
+
+def _refuse_uncomputed_formulas(path: Path, sheet: Any) -> None:
+    """Scripts save formulas without values. A column of them would pass for an empty one."""
+    blank = {
+        cell.coordinate
+        for row in islice(sheet.iter_rows(), _INSPECTED_ROWS)
+        for cell in row
+        if cell.value is None and cell.data_type == "n" and hasattr(cell, "coordinate")
+    }
+    if not blank:
+        return
+    with _opened(path, data_only=False) as book:
+        written = book[sheet.title]
+        written.reset_dimensions()
+        for row in islice(written.iter_rows(), _INSPECTED_ROWS):
+            for cell in row:
+                if cell.data_type == "f" and cell.coordinate in blank:
+                    raise InputError(
+                        f"{path}, cell {cell.coordinate}: the formula was saved without its value. "
+                        "Open the workbook in a spreadsheet program, and save it again."
+                    )
 
 
 def _choose(path: Path, filled: dict[str, Any], name: str | None) -> str:

@@ -77,7 +77,7 @@ def _read_matrix(
     if not (matrix := found.pop(name)).is_matrix:
         raise _no_matrix(path, name, matrix)
     if listed is None:
-        symbols = _symbols(path, found, matrix.shape[0], options)
+        symbols = _symbols(selection, found, matrix.shape[0], options)
     else:
         check_symbol_count(selection, options, len(listed or []), matrix.shape[0])
         symbols = iter(listed or [])
@@ -92,8 +92,11 @@ def _read_matrix(
     return matrix.take(rows), rows
 
 
-def _symbols(path: Path, found: dict[str, Array], rows: int, options: FileOptions) -> Iterator[str]:
+def _symbols(
+    selection: Selection, found: dict[str, Array], rows: int, options: FileOptions
+) -> Iterator[str]:
     """Takes their array out of `found`."""
+    path = selection.path
     lists = [name for name, own in found.items() if len(own.shape) == 1]
     texts = [name for name in lists if found[name].dtype.kind in "SUO"]
     fitting = [name for name in texts or lists if found[name].shape == (rows,)]
@@ -108,6 +111,14 @@ def _symbols(path: Path, found: dict[str, Array], rows: int, options: FileOption
             f"{path}: array {name!r} has shape {array.shape}, and the vectors have {rows:,} rows. "
             "Give one symbol per row."
         )
+    if name != "symbols":
+        selection.source = f"array {name!r}"
+        is_guess = array.dtype.kind == "f" and not options.symbols_array
+        if is_guess and (array.take(range(rows)) % 1).any():
+            raise InputError(
+                f"{path}: array {name!r} holds fractions, not symbols. "
+                "Set symbols_file to a file that lists the symbols, or set symbols_array."
+            )
     return (_as_text(own) for block in array.blocks(range(rows)) for own in block.tolist())
 
 

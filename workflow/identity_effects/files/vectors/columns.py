@@ -7,9 +7,11 @@ from itertools import pairwise
 
 from identity_effects.errors import InputError
 from identity_effects.files.vectors import cells, column_names
+from identity_effects.files.vectors.numbered_symbols import rivals_of
 from identity_effects.files.vectors.options import FileOptions
 
 _FEWEST_ROWS_OF_A_COUNTER = 4
+_SHORT_COUNTERS = (("0", "1", "2"), ("1", "2", "3"))
 
 
 @dataclass(frozen=True)
@@ -87,10 +89,7 @@ class Columns:
         rivals = sorted({*texts, *numbered})
         named = [i for i in rivals if self._lower[i] == "symbol"] or self._named(rivals)
         if len(rivals := named or rivals) > 1:
-            raise InputError(
-                f"{self._where}: columns {self._list(rivals)} could each hold the symbols. "
-                "Set symbol_column to one of them."
-            )
+            raise self._several_symbols(rivals)
         first = self.cells[used[0]]
         other = next((cell for cell in first if not cells.whole_number(cell)), None)
         if not rivals and other and (used[0] in self.words or all(map(cells.is_number, first))):
@@ -98,7 +97,12 @@ class Columns:
                 f"{self._where}: the first column holds numbers such as {other}, not symbols. "
                 "Begin each row with its symbol, or set symbol_column or symbols_file."
             )
-        return (rivals or used)[0]
+        symbol = (rivals or used)[0]
+        kept = self._find_all(self._options.keep_columns)
+        values = {i: self.cells[i] for i in used if i == symbol or i not in {*texts, *kept}}
+        if numbered := rivals_of(symbol, values, self.names):
+            raise self._several_symbols(sorted([symbol, *numbered[:2]]))
+        return symbol
 
     def long_form(self, symbol: int | None, feature: int) -> InputError:
         owner = self.names[symbol] if self.names and symbol is not None else "symbol"
@@ -108,6 +112,12 @@ class Columns:
             f"in column {self.describe(feature)}, and vectors need one row per {owner}. Set "
             f"feature_column to {key!r} to gather them; or, if the rows are exemplars, name that "
             "column in ignore_columns."
+        )
+
+    def _several_symbols(self, columns: list[int]) -> InputError:
+        return InputError(
+            f"{self._where}: columns {self._list(columns)} could each hold the symbols. "
+            "Set symbol_column to one of them."
         )
 
     def _named(self, rivals: list[int]) -> list[int]:
@@ -184,8 +194,8 @@ class Columns:
                 f"{where} holds text such as {next(filter(cells.is_text, own))!r}. "
                 "Put numbers there, or name it in ignore_columns."
             )
-        is_telling = len(own) >= _FEWEST_ROWS_OF_A_COUNTER and len(numbers) > 1
-        if not (is_telling and self._is_distinct_and_whole(column)):
+        is_telling = len(own) >= _FEWEST_ROWS_OF_A_COUNTER or own in _SHORT_COUNTERS
+        if not (is_telling and len(numbers) > 1 and self._is_distinct_and_whole(column)):
             return
         # The rows may have been sorted or filtered since they were numbered.
         steps = sum(b - a == 1 for a, b in pairwise(sorted(map(int, own))))

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from identity_effects.errors import InputError
+from identity_effects.files.vectors.columns import Columns
 from identity_effects.files.vectors.options import FileOptions
 from identity_effects.files.vectors.selection import Selection
 from identity_effects.files.vectors.table import Table
@@ -38,6 +39,8 @@ def _read(file: Any, selection: Selection, options: FileOptions) -> np.ndarray:
     dimensions = len(sample[1]) - len(names) + 1
     if _holds_lists(first.schema.types[order[-1]]):
         names[-1:] = [f"{names[-1]}[{i}]" for i in range(dimensions)]
+        settled = {"symbol_column": names[0], "ignore_columns": ""}
+        options = options.model_copy(update=settled)
     whole = {number: row for number, row in sample.items() if len(row) == len(names)}
     table = Table(selection, options, names, whole, unit="row")
     symbol, start = table.roles.symbol, 1
@@ -68,13 +71,20 @@ def _order(batch: Any, selection: Selection, options: FileOptions) -> list[int]:
     if len(chosen) != 1:
         choices = ", ".join(repr(names[i]) for i in lists)
         raise InputError(f"{selection.path}: set array to the column of the vectors: {choices}.")
-    first = {i: batch.column(i)[0].as_py() for i in range(len(names)) if i not in lists}
-    texts = [i for i, value in first.items() if isinstance(value, str | bytes)]
-    rivals = [i for i in first if names[i] == options.symbol_column] or texts or list(first)
+    if len(lists) == len(names) and not options.symbols_file:
+        raise InputError(f"{selection.path} has no column of symbols. Set symbols_file.")
+    cells = [
+        [""] * len(batch) if i in lists else map(_cell, column.to_pylist())
+        for i, column in enumerate(batch.columns)
+    ]
+    rows = list(zip(*cells, strict=True))
+    symbol = Columns(f"{selection.path}, row 1", names, rows, options).symbol()
+    if symbol in lists:
+        raise InputError(f"{selection.path}: symbol_column names a column of lists. Name another.")
     for i, name in enumerate(names):
-        if i not in (*rivals, *chosen):
+        if i not in (symbol, *chosen):
             selection.leave_out("column", repr(name), f"beside the vectors {names[chosen[0]]!r}")
-    return [*rivals, *chosen]
+    return chosen if symbol is None else [symbol, *chosen]
 
 
 def _holds_lists(kind: Any) -> bool:
