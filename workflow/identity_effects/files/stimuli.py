@@ -23,6 +23,7 @@ _SPLITS = {
     "test": "testing heldout transfer generalisation generalization",
 }
 _SPLIT_OF = {word: split for split, others in _SPLITS.items() for word in (split, *others.split())}
+_SPREADSHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
 
 
 class Stimulus(NamedTuple):
@@ -37,14 +38,20 @@ def read_stimuli(path: Path, sheet: str | None, separator: str | None) -> tuple[
     """`separator` is text, or "none" if each character is a symbol. Spaces separate by default."""
     rows = read_rows(path, sheet)
     header, places = _header(path, rows)
+    for line, cells in rows[: rows.index(header)]:
+        if len(cells) > 1 and _split(cells, places):  # as after sorting the whole sheet
+            raise InputError(
+                f"{path}, row {line}: this stimulus stands above the header, which is row "
+                f"{header.line}. Move the header up, or begin a note with #."
+            )
     rows = [row for row in rows if row.line > header.line and row.cells != header.cells]
     if len(rows) > MAX_ROWS:
         raise InputError(f"{path} has {len(rows):,} rows, and the limit is {MAX_ROWS:,}. Cut some.")
     stimuli: list[Stimulus] = []
     for line, cells in rows:
         own = {name: "".join(cells[place : place + 1]) for name, place in places.items()}
-        split = _SPLIT_OF.get(plain(own["split"]).removesuffix("set"))
-        if split is None and cells[0].startswith("#"):
+        split = _split(cells, places)
+        if _is_note(path, Row(line, cells), places, separator):
             continue
         if len(cells) > len(header.cells):
             raise InputError(
@@ -80,6 +87,27 @@ def symbols_in(text: str, separator: str | None = None) -> tuple[str, ...]:
 def plain(text: str) -> str:
     """Without case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", text.casefold())
+
+
+def _split(cells: list[str], places: dict[str, int]) -> str | None:
+    cell = "".join(cells[places["split"] :][:1])
+    return None if cell.startswith("#") else _SPLIT_OF.get(plain(cell).removesuffix("set"))
+
+
+def _is_note(path: Path, row: Row, places: dict[str, int], separator: str | None) -> bool:
+    """`#` also marks a word's boundary, and begins a spreadsheet's errors."""
+    first = row.cells[0]
+    if not first.startswith("#") or _SPREADSHEET_ERROR.fullmatch(first):
+        return False
+    has_split = bool(_split(row.cells, places))
+    if places["sequence"] == 0 and symbols_in(first, separator)[:1] == ("#",):
+        return not has_split and len(row.cells) <= max(places["split"], places["label"])
+    if has_split:
+        raise InputError(
+            f"{path}, row {row.line}: it begins with #, and could be a note or a stimulus. "
+            "Remove the row, or make the split the first column."
+        )
+    return True
 
 
 def _header(path: Path, rows: list[Row]) -> tuple[Row, dict[str, int]]:
