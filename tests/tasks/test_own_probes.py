@@ -2,9 +2,15 @@ import numpy as np
 import pytest
 import yaml
 
+from identity_effects import api
+from identity_effects.analysis.items import item_arrays
+from identity_effects.analysis.kept import item_tables
 from identity_effects.config.loading import load_config
 from identity_effects.errors import InputError
+from identity_effects.files import storage
+from identity_effects.files.csv_tables import write_csv_parts
 from identity_effects.files.datasets import load_datasets, save_datasets
+from identity_effects.files.kept import KINDS, kept_file
 from identity_effects.tasks.common.datasets_by_trial import make_datasets
 
 WORDS = ["cat", "dog", "oak", "elm", "red", "tan", "sky", "sea"]
@@ -91,3 +97,18 @@ def test_a_choice_rates_the_answer_that_the_probe_names(made):
 def test_faults_name_the_mend(made, experiment, message):
     with pytest.raises(InputError, match=message):
         made(**experiment)
+
+
+def test_python_takes_probes_and_items_leave_a_missing_label_empty(tmp_path):
+    task = api.make_task(trials=1, probes={"mine": "Y A", "told": {"sequences": "Z A", "label": 0}})
+    items = api.train(task, "sklearn.linear_model:LogisticRegression", keep="items").items
+    assert items.loc[items["label"].isna(), ["split", "item"]].to_numpy().tolist() == [
+        ["probe mine", "Y A"]
+    ]
+
+    arrays = item_arrays(task.datasets[0], np.zeros(len(items)))
+    storage.save(tmp_path / kept_file("k", "items", 0), KINDS["items"], arrays, {})
+    experiment = {"trials": 1, "cells": [{"key": "k", "objective": "yes-no", "levels": {}}]}
+    write_csv_parts(tmp_path / "items.csv", item_tables(experiment, tmp_path))
+    text = (tmp_path / "items.csv").read_text()
+    assert text.endswith("0,probe mine,Y A,,0.5\n0,probe told,Z A,0,0.5\n")

@@ -83,8 +83,9 @@ class _Stored(Results):
             raise not_kept("items")
         columns = {column_of(setting): setting for setting in self.swept}
         names_symbols = any(cell["objective"] == "next-item" for cell in self.cells)
-        text = [*columns, "split", "item", *["answer"] * names_symbols]
+        text = [*columns, "split", "item", "label", *["answer"] * names_symbols]
         frame = read_csv(self._verified("items.csv"), text)
+        frame["label"] = pd.to_numeric(frame["label"])
         for column, setting in columns.items():
             frame[column] = frame[column].map({str(own): own for own in self.levels(setting)})
         return frame
@@ -113,9 +114,11 @@ def make_task(
     *,
     trials: int | None = None,
     seed: int = 0,
+    probes: Mapping[str, Any] | None = None,
 ) -> Task:
-    """The data sets of one task in one encoding."""
-    settings = {"task": task, "encoding": encoding, "trials": trials}
+    """The data sets of one task in one encoding, with any probes of your own."""
+    settings: dict[str, Any] = {"task": task, "encoding": encoding, "trials": trials}
+    settings |= {"probes": probes} if probes else {}
     experiment = _expand(settings)
     if isinstance(seed, bool) or not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"seed: {seed!r} should be a whole number, 0 or more.")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from identity_effects.tasks.common.dataset import Dataset, join
+from identity_effects.tasks.common.dataset import NO_LABEL, Dataset, join
 from identity_effects.tasks.common.objectives import YesOrNo
 
 
@@ -38,7 +38,7 @@ def item_table(
             "trial": trial,
             "split": np.repeat(arrays["splits"], arrays["sizes"]),
             "item": [between.join(names[row] for row in own) for own in arrays["items"].tolist()],
-            "label": arrays["labels"].astype(int),
+            "label": pd.Series(arrays["labels"].astype(int)).mask(arrays["labels"] == NO_LABEL),
             "output": arrays["outputs"],
         }
     )

@@ -26,6 +26,8 @@ def item_tables(experiment: Mapping[str, Any], results: Path) -> Iterator[pd.Dat
         for trial in range(experiment["trials"]):
             path = results / kept_file(trained_as(cell, trial)["key"], "items", trial)
             frame = item_table(storage.load(path, KINDS["items"]).arrays, cell["levels"], trial)
+            # Empty where there is none, since NaN marks a trial that diverged.
+            frame["label"] = frame["label"].astype("Int64").astype("string").fillna("")
             yield frame.assign(answer=frame.get("answer")) if has_answers else frame
 
 
