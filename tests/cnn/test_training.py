@@ -174,3 +174,10 @@ def test_a_snapshot_refuses_other_shapes_and_earlier_goals(tmp_path, straight):
         training.encode(straight, np.zeros((2, 8, 9, 1), np.uint8))
     with pytest.raises(InputError, match="past epoch 2"):
         run(tmp_path, 2, start=straight)
+
+
+def test_a_run_continued_after_an_upgrade_names_both_versions(tmp_path, first_epoch, monkeypatch):
+    before = storage.library_versions()
+    monkeypatch.setattr(storage, "library_versions", lambda: before | {"tensorflow": "99"})
+    continued = storage.load(run(tmp_path, 2, start=first_epoch), "cnn snapshot")
+    assert continued.versions["tensorflow"] == f"{before['tensorflow']} and 99"

@@ -53,14 +53,17 @@ def train(
     test_images, test_targets = _examples(
         images.test_images, images.test_labels, classes, label, "test"
     )
+    versions = storage.library_versions()
     if start is None:
         state = initial_state(shape, len(classes), stream(seed, "cnn weights"))
         state |= {f"history/{metric}": np.empty(0) for metric in METRICS}
     else:
-        state = storage.load(start, KIND).arrays
+        stored = storage.load(start, KIND)
+        state, versions = stored.arrays, storage.merge_versions([stored.versions, versions])
     if _epoch(state) > until_epoch:
         raise InputError(f"{start} lies past epoch {until_epoch}. Start from an earlier snapshot.")
-    state = _resume(state, checkpoint, until_epoch, label)
+    if saved := _further_on(state, checkpoint, until_epoch, label):
+        state, versions = saved.arrays, storage.merge_versions([saved.versions, versions])
     model = Model(state, recipe)
     settings: dict[str, Any] = {
         "recipe": recipe.model_dump(),
@@ -76,7 +79,7 @@ def train(
         if not announced:
             before_saving()
             announced = True
-        storage.save(path, KIND, state, settings | {"epoch": _epoch(state)}, code)
+        storage.save(path, KIND, state, settings | {"epoch": _epoch(state)}, code, versions)
 
     steps = math.ceil(len(train_set[0]) / recipe.batch_size)
     progress = Progress(f"{label}, batches", until_epoch * steps, _epoch(state) * steps)
@@ -139,19 +142,19 @@ def _examples(
     return (images, targets) if kept.all() else (images[kept], targets[kept])
 
 
-def _resume(
+def _further_on(
     state: dict[str, np.ndarray], checkpoint: Path, until_epoch: int, label: str
-) -> dict[str, np.ndarray]:
+) -> storage.Stored | None:
     try:
-        saved = storage.load(checkpoint, KIND).arrays
+        saved = storage.load(checkpoint, KIND)
     except FileNotFoundError:
-        return state
+        return None
     except DamagedFileError:
         _notify(label, f"{checkpoint} is damaged; going back to epoch {_epoch(state)}")
-        return state
-    if not _epoch(state) < _epoch(saved) <= until_epoch:
-        return state
-    _notify(label, f"resuming after epoch {_epoch(saved)}")
+        return None
+    if not _epoch(state) < _epoch(saved.arrays) <= until_epoch:
+        return None
+    _notify(label, f"resuming after epoch {_epoch(saved.arrays)}")
     return saved
 
 
