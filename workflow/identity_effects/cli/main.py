@@ -96,6 +96,9 @@ def _parser() -> argparse.ArgumentParser:
     prune.add_argument("--delete", action="store_true", help="delete what is listed")
     for own in (run, reproduce, prune):
         own.add_argument("--output", type=Path, metavar="FOLDER", help="default: results/")
+        overrides = partial(own.add_argument, nargs="+", default=[], help="amends the settings")
+        overrides("--configfile", "--configfiles", type=Path, metavar="FILE")
+        overrides("--config", "-C", metavar="KEY=VALUE")
     for own in (run, reproduce):
         own.add_argument(
             "--adopt",
@@ -110,6 +113,4 @@ def _parser() -> argparse.ArgumentParser:
         known("--profile")
         known("--workflow-profile")
         known("--directory", "-d")
-        known("--configfile", "--configfiles", type=Path, nargs="+", default=[])
-        known("--config", "-C", nargs="+", default=[])
     return parser

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from identity_effects.cli.snakemake_options import parse_settings
 from identity_effects.config.loading import load_config
 from identity_effects.engine import ownership
 from identity_effects.engine.jobs import Job
@@ -54,7 +55,7 @@ def _jobs_by_folder(options: Namespace) -> dict[Path, list[Job]]:
         raise InputError("name every study whose work is to stay, or --papers or --quick.")
     jobs: dict[Path, list[Job]] = defaultdict(list)
     for file, values in layers:
-        config = load_config([file], values)
+        config = load_config([file, *options.configfile], parse_settings(options.config) | values)
         folder = options.output or config.settings.results
         jobs[folder.resolve()] += make_plan(config).jobs.values()
     return jobs

@@ -66,6 +66,10 @@ class Settings(Transforms):
             "weights": values.get("weights") or sources.weights_file(fetch, values.get("array")),
         }
 
+    @property
+    def only_labels(self) -> tuple[str, ...]:
+        return ("model",) if self.tokenizer and self.weights else ()
+
 
 def label(settings: Settings) -> str:
     rule = settings.several_tokens in ("first", "last") and f"{settings.several_tokens} token"

@@ -4,6 +4,11 @@ import sys
 import time
 
 
+def say(message: str) -> None:
+    """To a job's log."""
+    print(message, file=sys.stderr, flush=True)
+
+
 def format_duration(seconds: float) -> str:
     if seconds < 90:
         return f"{seconds:.0f} s"

@@ -21,7 +21,7 @@ _UPDATE_IN_EXAMPLES = 10
 # Planning reads no file of vectors. Word vectors are often this long.
 _GUESSED_FILE_DIMENSION = 300
 # TensorFlow, its compiler, and a job's data sets.
-_BASE_MEGABYTES = 1500
+_BASE_MEGABYTES = 1900
 # The float64 start, and in float32 the old and new weights, a gradient, and copies for scoring.
 _BYTES_PER_WEIGHT = 32
 _BYTES_PER_WEIGHT_FOR_MOMENTS = 16

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from identity_effects.config.cells import Cell
 from identity_effects.engine.fingerprints import planned_digest, sources
 from identity_effects.errors import InputError
-from identity_effects.learners.common.kinds import is_scikit_learns, module_name
+from identity_effects.learners.common.kinds import is_scikit_learns
 from identity_effects.learners.common.training_settings import LearnerSettings
 
 # They decide which softmax file is read, and so are covered by its key or do not matter.
@@ -22,7 +22,12 @@ _IMAGE_SETTINGS = ("images", "encoder_sees_held_out")
 
 def keyed_data(cell: Cell) -> dict[str, Any]:
     task, encoding = cell.task.without_written_defaults(cell.encoding)
-    return {"task": _keyed(task, _IMAGE_SETTINGS), "encoding": encoding and _keyed(encoding)}
+    # An encoding names under `only_labels` the settings that say where its vectors came from.
+    labels = getattr(encoding, "only_labels", ())
+    return {
+        "task": _keyed(task, _IMAGE_SETTINGS),
+        "encoding": encoding and _keyed(encoding, labels),
+    }
 
 
 def _keyed(settings: BaseModel, leave_out: tuple[str, ...] = ()) -> dict[str, Any]:
@@ -65,10 +70,6 @@ def described_learner(learner: LearnerSettings) -> dict[str, Any]:
 
 def paths_in(settings: BaseModel | None) -> tuple[Path, ...]:
     return tuple(value for _, value in settings or () if isinstance(value, Path))
-
-
-def learner_module(learner: LearnerSettings) -> str:
-    return module_name(learner.kind)
 
 
 def model_sources(learner: LearnerSettings) -> tuple[Path, ...]:

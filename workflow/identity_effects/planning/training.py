@@ -17,12 +17,12 @@ from identity_effects.engine.reach import stage_code
 from identity_effects.files.kept import kept_file
 from identity_effects.foundation import registry
 from identity_effects.foundation.cell_names import describe
+from identity_effects.learners.common.kinds import module_name
 from identity_effects.planning import cost
 from identity_effects.planning.images import Encoder, ImageJobs
 from identity_effects.planning.keyed_settings import (
     keyed_data,
     keyed_learner,
-    learner_module,
     model_sources,
     paths_in,
 )
@@ -75,7 +75,7 @@ class Training:
 
     @cached_property
     def key(self) -> str:
-        code = stage_code("train_cells", (learner_module(self.cell.learner),), True)
+        code = stage_code("train_cells", (module_name(self.cell.learner.kind),), True)
         settings = self.settings | {"data": self.source.settings_alone}
         return work_key(settings, [self.source.key, code.digest])
 
@@ -219,7 +219,7 @@ def _training_job(batch: list[tuple[Training, range]]) -> Job:
                 for (training, _), file in zip(batch, files, strict=True)
             ]
         },
-        modules=(learner_module(first.cell.learner), *(KEEPING_CODE if keep else ())),
+        modules=(module_name(first.cell.learner.kind), *(KEEPING_CODE if keep else ())),
         numbers_only=True,
         user_files=model_sources(first.cell.learner),
         side_outputs=(*files, *kept_files),

@@ -4,13 +4,19 @@ from identity_effects.engine.jobs import Job
 from identity_effects.foundation import registry
 from identity_effects.planning.products import Catalogue
 
+_LOADED_BY_NAME = (
+    *(("learners", kind) for kind in ("feedforward", "lstm")),
+    *(("encodings", kind) for kind in ("one-hot", "haar", "distributed")),
+    ("tasks", "alphabet"),
+)
+
 
 def add_jobs(catalogue: Catalogue, category: str) -> list[Job]:
     checks = Job(
         "check_theorems",
         "theory_checks",
         {"seed": catalogue.config.settings.seed},
-        modules=tuple(registry.module_name("learners", kind) for kind in ("feedforward", "lstm")),
+        modules=tuple(registry.module_name(*own) for own in _LOADED_BY_NAME),
         seconds=40,
         caption="Every numerical check of the theorems, with its prediction and its verdict.",
         category=category,

@@ -1,6 +1,5 @@
 """The items and weights that a cell keeps. Each file is tied to the outcome that came with it."""
 
-import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,6 +9,7 @@ from identity_effects.engine.fingerprints import digest
 from identity_effects.errors import DamagedFileError
 from identity_effects.files import storage
 from identity_effects.files.kept import KINDS, kept_file
+from identity_effects.foundation.progress import say
 from identity_effects.tasks.common.dataset import Dataset
 from identity_effects.training.outcome import Finished, Outcome
 from identity_effects.training.stored_network import network_arrays
@@ -30,7 +30,7 @@ class KeptFiles:
 
     def announce(self, trials: list[int]) -> None:
         if trials:
-            _say(
+            say(
                 f"{self._label}: training {len(trials)} stored trials again, "
                 f"to keep their {' and '.join(self._trials)}"
             )
@@ -47,7 +47,7 @@ class KeptFiles:
 
     def repeats(self, trial: int, stored: Outcome, again: Outcome) -> bool:
         if not (same := _signature(stored) == _signature(again)):
-            _say(
+            say(
                 f"Warning: {self._label}: trial {trial} did not repeat exactly, as on another "
                 "processor. Its new numbers replace the old, to agree with what is kept."
             )
@@ -70,7 +70,3 @@ class KeptFiles:
 
 def _signature(outcome: Outcome) -> str:
     return digest([outcome.ratings, outcome.accuracy, float(outcome.train_loss[-1])])
-
-
-def _say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)

@@ -1,6 +1,5 @@
 """The stored states of one run of the CNN: snapshots, and the checkpoints between them."""
 
-import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -10,6 +9,7 @@ import numpy as np
 from identity_effects.engine.assignment import Assignment
 from identity_effects.errors import DamagedFileError
 from identity_effects.files import storage
+from identity_effects.foundation.progress import say
 
 KIND = "cnn snapshot"
 Train = Callable[[Path | None, int, Path, Path], None]
@@ -52,7 +52,7 @@ class StoredStates:
             if self._starts_alike(train, theirs) and self._repeats(train, theirs, before, last):
                 self._take_over(theirs, earlier, before)
                 return
-            _say(f"CNN: {self._job.results / earlier} does not repeat, and is not adopted.")
+            say(f"CNN: {self._job.results / earlier} does not repeat, and is not adopted.")
 
     @property
     def _name(self) -> str:
@@ -85,12 +85,12 @@ class StoredStates:
             state = storage.load(theirs[epoch], KIND)
             settings = state.settings | {"adopted": [*state.settings.get("adopted", ()), note]}
             storage.save(self.kept(epoch), KIND, state.arrays, settings, self.run, state.versions)
-        _say(f"CNN: adopted {last} epochs, as 1 to {own} and {before + 1} to {last} repeated.")
+        say(f"CNN: adopted {last} epochs, as 1 to {own} and {before + 1} to {last} repeated.")
 
     def _usable(self, paths: list[Path]) -> Iterator[tuple[Path, storage.Stored]]:
         for path, state in _intact(paths):
             if state.code != self.run:
-                _say(f"{path} is from another run of the CNN, and is not used.")
+                say(f"{path} is from another run of the CNN, and is not used.")
             elif path == self._job.inputs.get("start") or self._job.may_reuse(path):
                 yield path, state
 
@@ -104,7 +104,7 @@ def _intact(paths: list[Path]) -> Iterator[tuple[Path, storage.Stored]]:
         try:
             yield path, storage.load(path, KIND)
         except DamagedFileError:
-            _say(f"{path} is damaged, and is not used.")
+            say(f"{path} is damaged, and is not used.")
         except FileNotFoundError:  # another job's checkpoint, just finished with
             continue
 
@@ -123,7 +123,3 @@ def _epoch(state: storage.Stored) -> int:
 
 def _same(ours: dict[str, np.ndarray], theirs: dict[str, np.ndarray]) -> bool:
     return ours.keys() == theirs.keys() and all(np.array_equal(ours[n], theirs[n]) for n in ours)
-
-
-def _say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)

@@ -2,7 +2,6 @@
 
 import math
 import random
-import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
 from pathlib import Path
@@ -15,6 +14,7 @@ from identity_effects.errors import DamagedFileError
 from identity_effects.files import storage
 from identity_effects.files.datasets import load_datasets
 from identity_effects.files.trials import KIND, load_outcomes
+from identity_effects.foundation.progress import say
 from identity_effects.tasks.common.dataset import Dataset
 from identity_effects.training.outcome import Outcome
 
@@ -55,9 +55,9 @@ class StoredTrials:
     def report(self) -> None:
         """To the log, and to the job's receipt."""
         self._job.adopted += self.adopted
-        _say(f"{self._label}: trained {self._trained} of {len(self._trials)} trials")
+        say(f"{self._label}: trained {self._trained} of {len(self._trials)} trials")
         if diverged := sorted(trial for trial, own in self.outcomes.items() if _has_diverged(own)):
-            _say(f"Warning: {self._label}: trials {diverged} diverged (NaN).")
+            say(f"Warning: {self._label}: trials {diverged} diverged (NaN).")
 
     def adopt(
         self, train: Callable[[Sequence[int]], None], datasets: Mapping[int, Dataset], data: str
@@ -74,7 +74,7 @@ class StoredTrials:
                 if self._has_same_data(file, datasets, data) and self._repeats(file, train):
                     self._take_over(file, folder, earlier)
                 else:
-                    _say(f"{self._label}: {file.path} does not repeat, and is not adopted.")
+                    say(f"{self._label}: {file.path} does not repeat, and is not adopted.")
 
     def _repeats(self, file: _File, train: Callable[[Sequence[int]], None]) -> bool:
         theirs = list(file.outcomes)
@@ -112,7 +112,7 @@ class StoredTrials:
         note = {"work": folder, "from": earlier, "trials": kept, "repeated": repeated}
         self.adopted.append(note | ({"lacking": lacking} if lacking else {}))
         without = f" They lack {', '.join(lacking)}." if lacking else ""
-        _say(f"{self._label}: adopted {len(kept)} trials, as {repeated} repeated.{without}")
+        say(f"{self._label}: adopted {len(kept)} trials, as {repeated} repeated.{without}")
 
     def _take(self, file: _File, trials: Sequence[int]) -> None:
         if trials:
@@ -128,14 +128,14 @@ class StoredTrials:
             try:
                 header, outcomes = storage.load(path, KIND), load_outcomes(path)
             except DamagedFileError:
-                _say(f"{path} is damaged, and is not used.")
+                say(f"{path} is damaged, and is not used.")
                 continue
             # Release 0.1 wrote no key, but its folders are only ever adopted from.
             unstated = folder != self._path.parent and folder.name
             if header.settings.get("key", unstated) == folder.name:
                 yield _File(path, header, {t: outcomes[t] for t in self._trials if t in outcomes})
             else:
-                _say(f"{path} holds another cell's trials, and is not used.")
+                say(f"{path} holds another cell's trials, and is not used.")
 
 
 def _has_diverged(outcome: Outcome) -> bool:
@@ -170,7 +170,3 @@ def _same(old: Any, new: Any) -> bool:
     if isinstance(old, Mapping):
         return old.keys() == new.keys() and all(_same(old[name], new[name]) for name in old)
     return np.array_equal(old, new, equal_nan=np.asarray(old).dtype.kind == "f")
-
-
-def _say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
