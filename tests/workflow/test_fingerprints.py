@@ -324,3 +324,12 @@ def test_the_code_of_kept_items_rekeys_only_the_jobs_that_keep_them(fresh):
     trained = [name for rule, name in after if rule == "train_cells"]
     redone = [name for name in trained if after["train_cells", name] != before["train_cells", name]]
     assert [name.split("_")[0] for name in redone] == ["pictures"] and len(trained) > 1
+
+
+def test_the_theorems_checks_depend_on_the_data_that_they_make(fresh):
+    def key():
+        return next(job["key"] for job in fresh.plan(study=None) if job["name"] == "theory_checks")
+
+    before = key()
+    fresh.replace("tasks/alphabet.py", '"words"', '"other words"')
+    assert key() != before

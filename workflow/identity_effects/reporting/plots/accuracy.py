@@ -93,7 +93,7 @@ def _draw(ax: Axes, trials: pd.DataFrame, measure: str, lines: Sequence[Mapping[
     # Always giving the commonest answer is as good as a network that has learnt nothing.
     majority = measure.replace("accuracy", "majority") if measure != "test_auc" else ""
     chance = trials.groupby("place", sort=False)[majority].mean() if majority in trials else 0.5
-    chance = pd.Series(chance, x.index)
+    chance = pd.Series(chance, x.index).fillna(0.5)
     if np.ptp(chance) < 1e-9:
         ax.axhline(chance.iloc[0], **style.CHANCE)
     else:
