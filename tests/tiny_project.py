@@ -29,6 +29,7 @@ experiments:
     encoding: [cnn-2]
     learner: {kind: lstm, units: 2, epochs: 3}
 """
+PAGE = "write_page index"
 LETTERS, PICTURES = "results/letters/ratings.csv", "results/pictures/ratings.csv"
 EFFECT = "hash(1)"
 """As a line of a module, this counts as code for all that import it."""
@@ -67,7 +68,10 @@ def jobs(output):
 
 def summaries(*experiments):
     rules = ["collect_results", "test_experiment", "describe_methods", "plot_experiment"]
-    return [f"{rule} {name}" for name in experiments for rule in (*rules, "apply_theorems")]
+    return [
+        PAGE,
+        *(f"{rule} {name}" for name in experiments for rule in (*rules, "apply_theorems")),
+    ]
 
 
 def wait_until(condition, seconds=600):

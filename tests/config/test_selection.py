@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from identity_effects import api
@@ -32,8 +33,13 @@ def test_the_test_split_cannot_change_what_is_selected():
         probes = {name: flipped(own) for name, own in dataset.probes.items()}
         return replace(dataset, tests={"test": flipped(dataset.tests["test"])}, probes=probes)
 
+    def with_broken_test_vectors(dataset):
+        codebook = dataset.codebook.copy()
+        codebook[np.unique(dataset.tests["test"].items)] = np.nan
+        return replace(dataset, codebook=codebook)
+
     plain = choices(lambda dataset: dataset)
-    assert choices(with_other_tests) == plain
+    assert choices(with_other_tests) == choices(with_broken_test_vectors) == plain
     assert choices(lambda own: replace(own, validation=flipped(own.validation))) != plain
 
 

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
 
+from identity_effects.config.loading import load_config
 from identity_effects.encodings import pretrained
 from identity_effects.errors import InputError
-from identity_effects.planning.keyed_settings import described
+from identity_effects.planning.keyed_settings import described, keyed_data
 
 TOKENS = ["[UNK]", "cat", "dog", "##s", "oak", "7"]
 MATRIX = np.arange(18, dtype="float32").reshape(6, 3) ** 2 % 32 / 4  # exact in bfloat16
@@ -85,6 +86,16 @@ def test_a_folder_is_found_beside_the_study_and_keyed_by_content(tmp_path):
     first = key("a", MATRIX)
     assert key("b", MATRIX) == first != key("c", 2 * MATRIX)
     assert first["weights"]["content"] in pretrained.describe(first)
+
+
+def test_renaming_the_folder_keeps_the_key(tmp_path):
+    def key(name):
+        save_model(tmp_path / name)
+        encoding = {"kind": "pretrained", "model": str(tmp_path / name)}
+        study = {"papers": False, "experiments": {"e": {"task": "alphabet", "encoding": encoding}}}
+        return keyed_data(load_config(values=study).experiments["e"].cells[0])
+
+    assert key("old") == key("new")
 
 
 def test_only_the_shard_with_the_embeddings_is_needed(tmp_path):

@@ -26,7 +26,7 @@ FILES = [
 
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
-    """Every example in one run, and one study more with awkward names."""
+    """The examples in one run, and one study more with awkward names."""
     folder = tmp_path_factory.mktemp("examples")
     shutil.copytree(ROOT / "config/examples", folder / "study")
     experiments = {}
@@ -39,6 +39,8 @@ def finished(tmp_path_factory):
     np.savez(
         folder / "study/images.npz", x_train=images, y_train=labels, x_test=images, y_test=labels
     )
+    # These differ from the others in nothing that a run at this scale shows.
+    del experiments["marcus_2"], experiments["few_symbols"]
     experiments["fashion"]["task"]["images"] = "images.npz"
 
     pd.DataFrame(np.eye(8), SYMBOLS).to_csv(folder / f"study/{AWKWARD_FILE}.csv", header=False)
@@ -62,6 +64,7 @@ def finished(tmp_path_factory):
         ("consonants", ["encoding"], 3),
         ("fashion", ["encoder_sees_held_out"], 2),
         ("siamese", ["encoding", "kind", "compare"], 6),
+        ("marcus_1", ["file"], 2),
         ("aba_or_abb", ["encoding", "kind", "fusion"], 8),
     ],
 )

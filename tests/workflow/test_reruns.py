@@ -10,13 +10,22 @@ import pytest
 import yaml
 
 from project import copy_project, run
-from tiny_project import EFFECT, LETTERS, PICTURES, TinyProject, jobs, summaries, write_encoding
+from tiny_project import (
+    EFFECT,
+    LETTERS,
+    PAGE,
+    PICTURES,
+    TinyProject,
+    jobs,
+    summaries,
+    write_encoding,
+)
 
 ONE_HOT, MINE = "letters, one-hot", "letters, mine"
 
 
 def both(*rules):
-    return sorted(f"{rule} {name}" for rule in rules for name in ("letters", "pictures"))
+    return sorted([PAGE, *(f"{rule} {name}" for rule in rules for name in ("letters", "pictures"))])
 
 
 def reverse_keys(value):
@@ -161,7 +170,8 @@ def test_a_stale_result_is_remade_without_snakemakes_records(project):
     assert re.findall(r"trained (\d+) of", output) == ["0", "0"]
     assert re.search(r"\b30\b", project.text("results/letters/methods.md"))
     assert project.stale() == [
-        f"{rule} letters" for rule in ("apply_theorems", "plot_experiment", "test_experiment")
+        *(f"{rule} letters" for rule in ("apply_theorems", "plot_experiment", "test_experiment")),
+        PAGE,
     ]
 
 

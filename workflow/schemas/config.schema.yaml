@@ -2803,6 +2803,10 @@ properties:
             items:
               type: string
             type: array
+          note:
+            default: ''
+            description: Printed on the experiment's figures, tables and methods.
+            type: string
           plot:
             $ref: '#/$defs/Look'
             default:

@@ -6,6 +6,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
@@ -35,7 +36,9 @@ _ACTIVITIES = {
 class Display:
     """Holds back what Snakemake and the jobs print. If nothing is run, all of it is passed on."""
 
-    def __init__(self, results: Path, verbose: bool) -> None:
+    def __init__(self, results: Path, verbose: bool, continues: bool) -> None:
+        """`continues` says that the log holds an earlier part of this run."""
+        self._continues, self._logged = continues, 0
         self._results, self._verbose = results.resolve(), verbose
         self.log = self._results / "logs" / "snakemake.log"
         self.tracker: Tracker | None = None
@@ -61,7 +64,9 @@ class Display:
 
     def graph_built(self, jobs: Sequence[Job], cores: int) -> None:
         if self._runs and jobs and not self.tracker:
-            storage.write_text(self.log, "")
+            if not self._continues:
+                storage.write_text(self.log, "")
+            self.log.touch()
             self.tracker = Tracker(jobs, self._results, self.log.stat().st_mtime, cores)
             if not self._verbose:
                 self._watcher = threading.Thread(
@@ -76,11 +81,11 @@ class Display:
         sys.stderr = self._stderr
         if not self._runs:
             self._pass_on()
+        if self.tracker:
+            self._extend_log()
         self._text = self._release()
         self._terminal.close()
         self._held.close()
-        if self.tracker and not self._verbose:
-            storage.write_text(self.log, self._text)
 
     @property
     def ran(self) -> bool:
@@ -113,6 +118,13 @@ class Display:
         self._held.truncate(0)
         return text
 
+    def _extend_log(self) -> None:
+        held = self._held.fileno()
+        new = os.pread(held, os.fstat(held).st_size - self._logged, self._logged)
+        self._logged += len(new)
+        with suppress(OSError), self.log.open("ab") as log:  # a full disk is for the jobs to report
+            log.write(new)
+
     def _pass_on(self) -> None:
         self._terminal.write(self._release())
         self._terminal.flush()
@@ -137,6 +149,7 @@ class Display:
                 is_last, now = self._ended.wait(_LOOK_SECONDS), time.monotonic()
                 for job in tracker.look(now - looked):
                     self._remark(tracker.remarks(job), console)
+                self._extend_log()
                 looked, status = now, _status(tracker, now - started)
                 bar.update(task, completed=tracker.share, description=status, refresh=True)
                 if is_last:
@@ -164,4 +177,5 @@ def _status(tracker: Tracker, elapsed: float) -> str:
     activity = next((text for rule, text in _ACTIVITIES.items() if rule in rules), otherwise)
     left = tracker.seconds_left()
     outlook = "time left not known yet" if left is None else f"about {format_duration(left)} left"
-    return f"{activity}, {format_duration(elapsed)} gone, {outlook}"
+    failed = f", {counted(len(tracker.failing), 'job')} failed" if tracker.failing else ""
+    return f"{activity}, {format_duration(elapsed)} gone, {outlook}{failed}"

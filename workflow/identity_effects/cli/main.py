@@ -1,6 +1,7 @@
 """Parses the command line, and turns errors into one line each."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -21,6 +22,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _dispatch(options, others)
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except OSError as error:
         print(f"Error: {error.filename}: {error.strerror}. Choose another path.", file=sys.stderr)
     except KeyboardInterrupt:

@@ -27,6 +27,7 @@ from identity_effects.planning.memory import refuse_what_cannot_fit
 from identity_effects.planning.plan import make_plan
 
 _INTERRUPTED = 130
+_FORCING = ("--force", "-f", "-F", "-R")
 
 
 def run_study(options: Namespace, others: list[str]) -> int:
@@ -57,7 +58,6 @@ class _Run:
 
     def finish(self, others: list[str]) -> int:
         """`others` are Snakemake's options and targets."""
-        jobs = make_plan(self._config).jobs
         if self._options.output:
             others = list(seen_from(self._directory, others))
         with _noting_interruption() as interruptions:
@@ -65,10 +65,12 @@ class _Run:
             if not display.ran:
                 return status
             causes = display.causes() if status else []
-            print_findings(self._config, jobs.values(), self._results)
+            config = self._config
             if status and not interruptions and not self._config.papers:
+                jobs = make_plan(config).jobs
                 failures = display.tracker.failed() if display.tracker else []
-                self._salvage(failed_cells(jobs, failures, self._results))
+                config = self._salvage(failed_cells(jobs, failures, self._results), others)
+            print_findings(config, make_plan(config).jobs.values(), self._results)
         if interruptions:
             print(
                 "Stopped. What was finished is stored: run the same command to resume.",
@@ -81,27 +83,21 @@ class _Run:
             print(f"The files are in {self._results.resolve()}")
         return status
 
-    def _salvage(self, failed: dict[str, list[str]]) -> None:
-        """Make the tables of each experiment's other cells, labelled as incomplete."""
-        experiments, scale = self._config.experiments, self._config.settings.scale
-        failed = {
-            name: own for name, own in failed.items() if len(own) < len(experiments[name].cells)
-        }
-        if not failed:
-            return
-        lacking = f"Incomplete: {counted(sum(map(len, failed.values())), 'cell')} failed"
-        written = self._config.settings.experiments
-        amendment = {
-            "experiments": {
-                name: {"leave_out": [*_as_list(written[name].get("leave_out")), *cells]}
-                for name, cells in failed.items()
-            },
-            "claims": [],
-            "scale": {"label": ". ".join(filter(None, [scale.label, lacking]))},
-        }
-        self._snakemake(list(failed), amendment)
-        config: Config = load_config(self._layers(amendment))
-        print_findings(config, make_plan(config).jobs.values(), self._results)
+    def _salvage(self, failed: dict[str, list[str]], others: list[str]) -> Config:
+        """Run the study again without the cells that failed, and label what lacks them."""
+        experiments, written = self._config.experiments, self._config.settings.experiments
+        amended: dict[str, Any] = dict.fromkeys(failed)
+        for name, cells in failed.items():
+            if len(cells) < len(experiments[name].cells):
+                left_out = [*_as_list(written[name].get("leave_out")), *cells]
+                note = f"Incomplete: {counted(len(cells), 'cell')} failed"
+                amended[name] = {"leave_out": left_out, "note": note}
+        is_forced = any(own.startswith(_FORCING) for own in others)  # it would all be trained twice
+        if is_forced or not any(amended.values()):
+            return self._config
+        amendment = {"experiments": amended, "claims": []}
+        self._snakemake(others, amendment)
+        return load_config(self._layers(amendment))
 
     def _layers(self, *amendments: dict[str, Any]) -> list[Path]:
         """Snakemake reads these, and only our own reader sees the user's files."""
@@ -114,7 +110,7 @@ class _Run:
         command += ["--snakefile", str(PROJECT / "workflow" / "Snakefile")]
         command += ["--directory", str(self._directory.resolve())]
         command += ["--configfile", *map(str, self._layers(*amendments))]
-        display = Display(self._results, self._options.verbose)
+        display = Display(self._results, self._options.verbose, continues=bool(amendments))
         with display, chdir("."):  # Snakemake leaves for its --directory
             return run_snakemake(command, display), display
 

@@ -67,7 +67,10 @@ def seen_from(directory: Path, arguments: Sequence[str]) -> Iterator[str]:
         elif flag in takes_path and (path := value or (after.startswith("-") and takes_path[flag])):
             yield f"{flag}={Path(path).absolute()}"
         elif (
-            "/" in own and Path(own).resolve().is_relative_to(directory.resolve()) and own[0] != "-"
+            " " not in own
+            and "/" in own
+            and Path(own).resolve().is_relative_to(directory.resolve())
+            and own[0] != "-"
         ):
             yield str(Path(own).resolve().relative_to(directory.resolve()))
         else:

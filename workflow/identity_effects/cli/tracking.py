@@ -26,6 +26,7 @@ class Tracker:
         self.jobs, self._results, self._started, self._cores = list(jobs), results, started, cores
         self.finished: set[Job] = set()
         self.running: list[Job] = []
+        self.failing: list[Job] = []
         self._stored_before = {job: self._stored_share(job) for job in self.jobs}
         self._share = dict(self._stored_before)
         self._busy_seconds = dict.fromkeys(self.jobs, 0.0)
@@ -43,9 +44,10 @@ class Tracker:
         begun = [job for job in self.jobs if job not in self.finished and self._has_begun(job)]
         ended = [job for job in begun if self._has_finished(job)]
         self.finished.update(ended)
-        self.running = [job for job in begun if job not in ended and not self._has_failed(job)]
+        self.failing = [job for job in begun if job not in ended and self._has_failed(job)]
+        self.running = [job for job in begun if job not in (*ended, *self.failing)]
         for job in begun:
-            share = self._stored_share(job) if job in self.running else 1
+            share = 1 if job in ended else self._stored_share(job)
             if share > self._share[job]:
                 self._share[job], self._busy_at_last_step[job] = share, self._busy_seconds[job]
         return ended

@@ -35,6 +35,8 @@ class Experiment:
     """Where it was written, as an error message begins."""
     keep: tuple[str, ...] = ()
     look: Look = PLAIN
+    note: str = ""
+    """Its own and the scale's."""
 
     @property
     def trained_cells(self) -> list[Cell]:

@@ -40,6 +40,8 @@ class Entry(SettingsGroup):
     """What to store besides: every item's output, and the trained networks."""
     leave_out: tuple[str, ...] = ()
     """Cells to drop from the sweeps, by the names that `check` shows."""
+    note: str = ""
+    """Printed on the experiment's figures, tables and methods."""
     plot: Look = PLAIN
     """The title, labels and size of the experiment's plots."""
 

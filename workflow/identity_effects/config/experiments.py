@@ -70,6 +70,7 @@ def expand(name: str, document: Document, scale: Scale) -> Experiment:
         str(document.error(key, "")),
         entry.keep,
         entry.plot,
+        ". ".join(filter(None, [scale.label, entry.note])),
     )
 
 

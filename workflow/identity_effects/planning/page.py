@@ -27,6 +27,8 @@ def page(catalogue: Catalogue) -> list[Job]:
         for file in (f"tables/{stem}_claims.md", f"tables/{stem}_claim_tests.md")
         if (job := catalogue.writer_of(file))
     }
-    note = config.settings.scale.label
+    note = ". ".join(
+        filter(None, dict.fromkeys(config.experiments[own].note for own in experiments))
+    )
     settings = {"experiments": experiments, "claims": list(claims), "note": note}
     return [derived("write_page", "index", settings, reads | claims, seconds=1)]

@@ -39,7 +39,7 @@ def make_plan(config: Config) -> Plan:
     catalogue = Catalogue(config, images, collected)
     for name, job in collected.items():
         experiment = config.experiments[name]
-        theory = coverage(experiment, job, trainings[name], settings)
+        theory = coverage(experiment, job, trainings[name])
         for own in (job, *summaries(experiment, job, settings), theory):
             catalogue.add(own, name)
     for study in config.studies:

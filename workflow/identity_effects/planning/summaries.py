@@ -14,7 +14,7 @@ OWN_CATEGORY = "Experiments"
 
 def summaries(experiment: Experiment, collected: Job, settings: Settings) -> list[Job]:
     name, reads = collected.name, {"experiment": (collected, collected.name)}
-    note = {"note": settings.scale.label}
+    note = {"note": experiment.note}
     criteria = {"criteria": settings.statistics.model_dump()}
     look = {"look": experiment.look.model_dump(mode="json")}
     job = partial(derived, name=name, reads=reads, category=OWN_CATEGORY)
@@ -35,9 +35,7 @@ def _kinds(experiment: Experiment) -> tuple[str, ...]:
     return tuple(sorted(found))
 
 
-def coverage(
-    experiment: Experiment, collected: Job, trainings: list[Training], settings: Settings
-) -> Job:
+def coverage(experiment: Experiment, collected: Job, trainings: list[Training]) -> Job:
     """The collection's key covers the data sets, whichever files hold them."""
     by_key = {own.key: own for own in trainings}
     datasets = [
@@ -50,7 +48,7 @@ def coverage(
     return Job(
         "apply_theorems",
         collected.name,
-        {"note": settings.scale.label, "from": collected.key},
+        {"note": experiment.note, "from": collected.key},
         needs=distinct([collected, *(job for own in datasets for job in own)]),
         inputs={"experiment": collected.name},
         unkeyed={"files": [[job.outputs[0] for job in own] for own in datasets]},

@@ -31,9 +31,12 @@ def train_network(learner: TrainingSettings, dataset: Dataset, seed: int, trial:
     if not all(np.isfinite(values).all() for values in computed):
         outputs[:] = np.nan
     outcome = scoring.score(outputs, dataset, fitted.train_loss, fitted.test_loss)
+    measures: dict[str, float] = {"stopping_epoch": epoch} if learner.early_stopping else {}
+    if dataset.validation:
+        measures["validation_loss"] = history.validation_loss[epoch]
     outcome = replace(
         outcome,
-        measures=outcome.measures | ({"stopping_epoch": epoch} if learner.early_stopping else {}),
+        measures=outcome.measures | measures,
         checkpoints=np.array(history.epochs),
         accuracy_by_checkpoint={split: np.array(own) for split, own in history.accuracy.items()},
     )
@@ -52,6 +55,7 @@ class _History:
             learner, dataset, dataset.validation.items
         )
         self._lowest_loss = math.inf
+        self.validation_loss: dict[int, float] = {}
         self.epochs: list[int] = []
         self.accuracy: dict[str, list[float]] = defaultdict(list)
         self.best: tuple[Weights, int] | None = None
@@ -66,5 +70,6 @@ class _History:
             outputs = self._validation.repeatedly(weights)
             accuracy = objective.accuracy(outputs, dataset.validation, dataset)
             self.accuracy["validation"].append(accuracy)
-            if (loss := scoring.loss(outputs, dataset.validation, dataset)) < self._lowest_loss:
+            loss = self.validation_loss[epoch] = scoring.loss(outputs, dataset.validation, dataset)
+            if loss < self._lowest_loss:
                 self._lowest_loss, self.best = loss, (weights, epoch)
