@@ -288,7 +288,8 @@ def test_a_learners_description_rekeys_the_methods_that_quote_it(fresh):
     before = fresh.plan()
     fresh.replace("learners/feedforward.py", "a feedforward {", "a dense {")
     changed = {(job["rule"], job["name"]) for job in fresh.plan() if job not in before}
-    assert changed == {("describe_methods", "letters"), ("apply_theorems", "letters")}
+    quoting = {("describe_methods", "letters"), ("apply_theorems", "letters")}
+    assert changed == quoting | {("write_page", "index")}
 
 
 def test_the_launcher_compiles_a_users_helper_from_its_source(tmp_path):
