@@ -13,6 +13,7 @@ dependencies:
       - jinja2==3.1.6
       - keras==3.16.0
       - markdown-it-py==4.4.0
+      - markupsafe==3.0.4
       - matplotlib==3.11.2
       - ml-dtypes==0.7.0
       - numpy==2.4.6
@@ -22,7 +23,9 @@ dependencies:
       - psutil==7.2.2
       - pyarrow==27.0.0
       - pydantic==2.14.4
+      - pydantic-core==2.50.5
       - pypi-simple==1.8.0
+      - pyyaml==6.0.5
       - requests==2.34.2
       - safetensors==0.8.0
       - scikit-learn==1.9.1

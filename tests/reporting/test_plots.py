@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from identity_effects.reporting.plots import accuracy, losses, ratings
+from identity_effects.reporting.plots import accuracy, losses, ratings, style
 from identity_effects.reporting.plots.look import Look
 from synthetic import write_experiment
 
@@ -42,3 +42,12 @@ def test_one_epoch_is_drawn_as_points_for_both_losses(results):
     results.losses = results.losses[results.losses["epoch"] == 1]
     lines = losses.plot(results, "").axes[0].lines
     assert len(lines) == 6 and all(own.get_marker() != "None" for own in lines)
+
+
+def test_a_size_is_kept_unless_rows_of_panels_would_collide(tmp_path):
+    results = write_experiment(tmp_path / "e", {"depth": [1, 2, 3], "units": [4, 8]}, lambda *_: 0)
+    one_row, three_rows = accuracy.plot(results, ""), ratings.plot(results, "")
+    needed = three_rows.get_figheight()
+    for figure in (one_row, three_rows):
+        style.resize(figure, 5, 2.5)
+    assert [list(own.get_size_inches()) for own in (one_row, three_rows)] == [[5, 2.5], [5, needed]]

@@ -45,7 +45,7 @@ def test_it_lists_until_told_to_delete_and_leaves_the_study_finished(project, pr
     assert not any((project.results / name).exists() for name in listed)
     assert {name for name in before if name.startswith("pictures/")} <= files(project)
     assert "nothing to prune" in prune("study.yaml")
-    assert project.stale() == []
+    assert project.stale() == ["write_page index"]  # which showed the pictures
 
 
 def test_it_leaves_what_it_does_not_recognise(project, prune, tmp_path):

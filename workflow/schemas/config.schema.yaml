@@ -142,7 +142,7 @@ $defs:
           type: array
         - type: 'null'
         default: null
-        description: Width and height in inches. If left out, a page's width, and as high as the panels
+        description: Width and height in inches. Several rows of panels get at least the height that they
           need.
     type: object
   Learner:

@@ -225,7 +225,8 @@ class Bridge:
             with errors_as_one_line():
                 self._after_graph()
             if watcher:
-                running = workflow.dag.needrun_jobs()
+                dag = workflow.dag  # it still holds the jobs that `--until` has cut off
+                running = filter(dag.needrun, dag.bfs(dag._dependencies, *dag.targetjobs))
                 found = (self._jobs.get(self._id(own.rule.name, own.wildcards)) for own in running)
                 watcher.graph_built(list(filter(None, found)), self.cores)
 

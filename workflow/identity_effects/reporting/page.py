@@ -44,7 +44,7 @@ def _text(path: Path) -> str:
 
 
 def _rendered(path: Path) -> Markup:
-    return Markup(_MARKDOWN.render(_text(path)))
+    return Markup(_MARKDOWN.render(_text(path).replace(" ± ", "\u00a0±\u00a0")))
 
 
 def _embedded(path: Path) -> str:

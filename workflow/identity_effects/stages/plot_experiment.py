@@ -8,7 +8,7 @@ from identity_effects.engine.assignment import Assignment
 from identity_effects.files.results import Results
 from identity_effects.reporting.plots import accuracy, losses, ratings
 from identity_effects.reporting.plots.look import Look
-from identity_effects.reporting.plots.style import house_style, save_figure
+from identity_effects.reporting.plots.style import house_style, resize, save_figure
 
 _PLOTS: dict[str, Callable[..., Figure]] = {
     "ratings": ratings.plot,
@@ -24,6 +24,6 @@ def run(job: Assignment) -> None:
         for stem, plot in _PLOTS.items():
             figure = plot(results, results.name if look.title is None else look.title, look=look)
             if look.size:
-                figure.set_size_inches(look.size)
+                resize(figure, *look.size)
             paths = [path for path in job.outputs if path.stem == stem]
             save_figure(figure, paths, job.settings["note"])

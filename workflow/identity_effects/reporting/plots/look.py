@@ -17,7 +17,7 @@ class Look(SettingsGroup):
     labels: dict[str, str] = Field(default_factory=dict)
     """Words in place of a setting's name, one of its values, a probe or a measure."""
     size: tuple[Inches, Inches] | None = None
-    """Width and height in inches. If left out, a page's width, and as high as the panels need."""
+    """Width and height in inches. Several rows of panels get at least the height that they need."""
 
     def label(self, name: object, otherwise: str | None = None) -> str:
         return self.labels.get(str(name), str(name) if otherwise is None else otherwise)

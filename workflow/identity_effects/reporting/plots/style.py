@@ -48,6 +48,13 @@ def panels(
     return figure, axes[:count]
 
 
+def resize(figure: Figure, width: float, height: float) -> None:
+    """Several rows of panels keep the height that they need, or their labels would collide."""
+    layout = figure.axes[0].get_gridspec()
+    needed = figure.get_figheight() if layout and layout.nrows > 1 else 0
+    figure.set_size_inches(width, max(height, needed))
+
+
 def wrapped(text: str, width: int = 34) -> str:
     return textwrap.fill(text, width, max_lines=3, placeholder=" …")
 
