@@ -1,7 +1,6 @@
 # For `--sdm conda`. Jobs import this project's code by its path, so it is not listed.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip
