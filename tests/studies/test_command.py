@@ -94,6 +94,8 @@ def test_the_encoder_can_be_kept_from_the_held_out_classes(finished):
     files = finished[0].glob("cnn/*/epoch_001_softmax_test.h5")
     widths = [storage.load(file, "encodings").arrays["vectors"].shape[1] for file in files]
     assert sorted(widths) == [8, 10]
+    methods = (finished[0] / "fashion/methods.md").read_text("utf-8")
+    assert "test images of images.npz, and it saw or never saw the held-out classes" in methods
 
 
 def test_a_file_with_awkward_names_gives_the_ratings_of_one_hot_and_runs_nothing(finished):

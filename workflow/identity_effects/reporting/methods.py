@@ -15,6 +15,7 @@ from identity_effects.tasks.common.objectives import Objective, restore_objectiv
 Cells = Sequence[Mapping[str, Any]]
 _OPTIMIZERS = {"sgd": "stochastic gradient descent", "adam": "Adam", "adamw": "AdamW"}
 _OUTPUTS = {"choice": "softmax", "next-item": "linear"}
+_SCENARIOS = {"jamais-vu": "test", "deja-vu": "training"}
 _SPLITS = {"train": "training", "validation": "validation", "test": "test"}
 
 
@@ -71,6 +72,14 @@ def _encodings(cells: Cells) -> Iterator[str]:
             f"rate {recipe['learning_rate']:g}, ρ = {recipe['rho']:g}) in batches of "
             f"{recipe['batch_size']}"
         )
+        yield from _images(swept(_task(cell) for cell in cells if cell["encoder"]))
+
+
+def _images(task: Swept) -> Iterator[str]:
+    sets = listed((own or "MNIST" for own in task["images"]), "or")
+    parts = listed((_SCENARIOS[own] for own in task["scenario"]), "or")
+    seen = listed(("saw" if own else "never saw" for own in task["encoder_sees_held_out"]), "or")
+    yield f"The pairs were made of {parts} images of {sets}, and it {seen} the held-out classes"
 
 
 def _encoding(settings: Mapping[str, Any]) -> str:
