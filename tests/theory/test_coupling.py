@@ -31,7 +31,7 @@ def test_without_the_coupling_a_run_rates_yy_and_yz_apart():
 
 
 def test_a_users_model_has_no_coupled_run():
-    with pytest.raises(InputError, match="no coupled run: .* one weight matrix"):
+    with pytest.raises(InputError, match=r"no coupled run: .* one weight matrix"):
         swap_discrepancy(Learner(kind="mine.py:build"), DATA["Haar"][0])
 
 
