@@ -90,8 +90,37 @@ def test_papers_are_published_as_they_finish(project):
     project.commit()
     third = project.publish(["two"])
     assert set(third) ^ set(second) == {"figures/two_second.png", "figures/two_other.png"}
-    assert {name for name in second if third.get(name) != second[name]} <= set(of("two", second))
-    assert "from different commits" in project.publish(True)["README.md"].decode()
+    changed = {name for name in second if third.get(name) != second[name]}
+    assert changed <= {"README.md", "stages.csv", *of("two", second)}
+
+
+def test_a_paper_that_is_published_later_joins_the_front_page(project):
+    assert "(two.md)" not in project.publish(True)["README.md"].decode()
+    commit = project.commit()
+    front = project.publish(["two"])["README.md"].decode()
+    assert front.index("(one.md)") < front.index("(two.md)") and f"Commit `{commit}` wrote" in front
+    assert "each of its cells was checked" in front and "Not shown" not in front
+
+
+def test_the_front_page_names_a_paper_that_this_commit_would_train_anew(project):
+    project.publish(["one", "two", "three"])
+    project.edit("three", '"depth": [3]', '"depth": [4]')
+    project.commit()
+    front = project.publish(["two"])["README.md"].decode()
+    assert "settings:** The three paper." in front and "was checked" not in front
+    assert "Not shown" not in project.publish(["three"])["README.md"].decode()
+
+
+def test_a_shared_cell_is_vouched_for_only_by_the_commit_that_published_both(project):
+    project.edit("three", '"depth": [3]', '"depth": [1]')
+    project.commit()
+    project.publish(["one", "three"])
+    project.commit()
+    assert "Not shown" not in project.publish(["two"])["README.md"].decode()
+    for paper in ("one", "three"):
+        project.edit(paper, '"depth": [1]', '"depth": [5]')
+    project.commit()
+    assert "settings:** The three paper." in project.publish(True)["README.md"].decode()
 
 
 def test_a_run_of_every_paper_replaces_the_folder(project):

@@ -14,6 +14,7 @@ from identity_effects.errors import InputError, describe_os_error
 from identity_effects.foundation.progress import say
 from identity_effects.foundation.prose import listed
 from identity_effects.locations import PROJECT
+from identity_effects.planning.plan import make_plan
 
 
 def order(config: Config, project: Path = PROJECT) -> str:
@@ -29,19 +30,26 @@ def order(config: Config, project: Path = PROJECT) -> str:
 
 
 def carry_out(order: str, project: Path = PROJECT) -> None:
-    from identity_effects.reporting.record.publishing import publish
+    from identity_effects.reporting.record.publishing import papers_in, publish
 
     record, names, commit = json.loads(order).values()
     if _clean_commit(project) != commit:
         raise InputError(f"the checkout has left commit {commit} since this run began. Run again.")
-    # Only the default papers together replace the front page, so that it never shows less.
     default = load_config().settings.default_papers
-    known = sorted(path.stem for path in papers.FOLDER.glob("*.yaml"))
-    front = list(dict.fromkeys([*default, *names, *known])) if set(default) <= set(names) else []
+    known = {path.stem for path in papers.FOLDER.glob("*.yaml")}
+    present = [*names, *(name for name in papers_in(project / PUBLISHED) if name in known)]
+    # A front page needs all the default papers, so that it never shows less than the last.
+    shown = dict.fromkeys([*default, *sorted(present)]) if set(default) <= set(present) else {}
+    front = {name: set() if name in names else _cells_of(name) for name in shown}
     publish(Path(record), project / PUBLISHED, names, commit, front)
     say(f"Published {listed(names)} in {project / PUBLISHED}, as of commit {commit}.")
     if not front:
-        say(f"The front page is unchanged. Publishing {listed(default)} together renews it.")
+        say(f"The front page is unchanged until all of {listed(default)} are published.")
+
+
+def _cells_of(paper: str) -> set[str]:
+    record = make_plan(load_config(values={"papers": [paper]})).jobs["write_record", "record"]
+    return {item["work"] for item in record.unkeyed["work"][paper] if item["rule"] == "train_cells"}
 
 
 def _clean_commit(project: Path) -> str:

@@ -34,4 +34,4 @@ def run(job: Assignment) -> None:
         storage.write_text(
             folder / f"{name}.md", paper_page(folder, paper, summary, kept, own, note)
         )
-    write_front(folder, summaries, note)
+    write_front(folder, summaries, commit, note)

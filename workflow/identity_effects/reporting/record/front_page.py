@@ -8,6 +8,7 @@ import pandas as pd
 from identity_effects.files import storage
 from identity_effects.files.csv_tables import write_csv
 from identity_effects.foundation.progress import format_duration
+from identity_effects.foundation.prose import listed
 from identity_effects.reporting.markup import markdown
 from identity_effects.reporting.record.summary import FAILURES, Summary
 from identity_effects.reporting.tables import as_markdown
@@ -24,7 +25,14 @@ _TERMS = (
 )
 
 
-def write_front(folder: Path, papers: Sequence[Summary], note: str = "") -> None:
+def write_front(
+    folder: Path,
+    papers: Sequence[Summary],
+    commit: str,
+    note: str = "",
+    outdated: Sequence[Summary] = (),
+) -> None:
+    """`outdated` are those of the papers whose cells `commit` may train differently."""
     stages = [row for paper in papers for row in paper.stages]
     write_csv(folder / "stages.csv", pd.DataFrame(stages, columns=_STAGES))
     parts = [
@@ -34,7 +42,7 @@ def write_front(folder: Path, papers: Sequence[Summary], note: str = "") -> None
         "never seen? Each heading leads to a page with that study's claims, figures and tables.",
         _TERMS,
         *(part for paper in papers for part in _section(paper)),
-        *_making(papers),
+        *_making(papers, commit, outdated),
     ]
     storage.write_text(folder / "README.md", paragraphs(parts))
 
@@ -79,24 +87,30 @@ def _failures(paper: Summary) -> Iterator[str]:
         yield f"  - and [{len(others)} more]({paper.name}.md#what-failed-and-the-likely-reason)"
 
 
-def _making(papers: Sequence[Summary]) -> Iterator[str]:
-    commit, *others = dict.fromkeys(paper.commit for paper in papers)
+def _making(papers: Sequence[Summary], commit: str, outdated: Sequence[Summary]) -> Iterator[str]:
     total, adopted = (
         sum(getattr(own, n) for own in papers) for n in ("cpu_seconds", "adopted_cells")
     )
     rows = [[own.title, f"{own.cpu_seconds:,}", own.adopted_cells, own.commit] for own in papers]
-    columns = ["study", "processor seconds", "adopted cells", "commit"]
+    columns = ["study", "processor seconds", "adopted cells", "published by"]
     yield "## How it was made"
+    which = "Every number of the other studies" if outdated else "Every number"
+    if outdated:
+        titles = listed(markdown(own.title) for own in outdated)
+        yield f"**Not shown to have this commit's training code and settings:** {titles}."
     yield (
-        "**The studies were published from different commits.**"
-        if others
-        else f"{written_by(commit)} Every number was trained by that commit's code, or *adopted*: "
+        f"{written_by(commit)} {which} was trained by that commit's training code, or *adopted*: "
         "kept from earlier code after a sample had repeated bit for bit. A *cell* is one "
         "combination of settings."
     )
+    if not outdated and any(own.commit != commit for own in papers):
+        yield (
+            "Where an earlier commit published a study, each of its cells was checked to have the "
+            "settings and the training code that this commit gives it."
+        )
     yield as_markdown(pd.DataFrame([*rows, ["total", f"{total:,}", adopted, ""]], columns=columns))
     yield (
-        f"That is {format_duration(total)} on one core. Work that studies share counts for the "
-        "first of them. [stages.csv](stages.csv) has each experiment's share."
+        f"That is {format_duration(total)} on one core. Work that the studies of one run share "
+        "counts for the first of them. [stages.csv](stages.csv) has each experiment's share."
     )
     yield untimed_warning(sum(paper.untimed for paper in papers))

@@ -2,16 +2,21 @@
 
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 
 from identity_effects.errors import InputError
 from identity_effects.files import storage
+from identity_effects.files.csv_tables import read_csv
 from identity_effects.reporting.record.front_page import write_front, written_by
 from identity_effects.reporting.record.summary import Summary
 
 LIMIT_BYTES = 15_000_000
+
+
+def papers_in(published: Path) -> list[str]:
+    return sorted(path.stem for path in published.glob("*.json"))
 
 
 def publish(
@@ -19,15 +24,16 @@ def publish(
     published: Path,
     papers: Sequence[str],
     commit: str,
-    front: Sequence[str] = (),
+    front: Mapping[str, Set[str]],
 ) -> None:
     """`record` must be what `commit` gives, and its pages then say so.
 
-    With `front`, the front page is made anew of those papers that are there, in that order, and
-    nothing stays but their files. Without, only what `papers` had published is removed.
+    `front` has the papers of a new front page, in order, with the keys that `commit` gives their
+    cells. Nothing then stays but their files. If it is empty, only what `papers` had published is
+    removed.
     """
     ours = [Summary.read(record, name) for name in papers]
-    earlier = [Summary.read(published, path.stem) for path in sorted(published.glob("*.json"))]
+    earlier = [Summary.read(published, name) for name in papers_in(published)]
     others = [own for own in earlier if own.name not in papers and (not front or own.name in front)]
     _refuse_clashes(ours, others)
     if front:
@@ -42,7 +48,9 @@ def publish(
             _copy(published / file, new / file)
         ours = [_bring(own, record, new, commit) for own in ours]
         if front:
-            write_front(new, sorted([*ours, *others], key=lambda own: front.index(own.name)))
+            shown = {own.name: own for own in (*ours, *others)}
+            outdated = [own for own in others if not front[own.name] <= _trained(new, own.commit)]
+            write_front(new, [shown[name] for name in front], commit, outdated=outdated)
         _refuse_too_large(new)
         if published.exists():
             published.rename(Path(scratch, "old"))
@@ -58,6 +66,13 @@ def _bring(paper: Summary, record: Path, folder: Path, commit: str) -> Summary:
     storage.write_text(page, text)
     (current := replace(paper, commit=commit)).write(folder)
     return current
+
+
+def _trained(folder: Path, commit: str) -> set[str]:
+    """The cells that a commit published. One that papers share is listed for the first only."""
+    names = [name for name in papers_in(folder) if Summary.read(folder, name).commit == commit]
+    tables = (read_csv(folder / f"{name}_costs.csv", ["name"]) for name in names)
+    return {key for own in tables for key in own.query("rule == 'train_cells'")["name"]}
 
 
 def _copy(source: Path, destination: Path) -> None:
