@@ -135,4 +135,5 @@ record:
     Brugiapaglia, Liu and Tupper prove that some learners cannot tell equal from unequal pairs of
     unseen symbols. Do their theorems hold on real networks, and where do they end?
   figure: theory_input_scale
+  ratings: [theory_codes, theory_adam, theory_scale, theory_scale_sgd]
   sections: papers.theory.theorems:record_section
