@@ -14,11 +14,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
+from threading import Timer
 from typing import Any, NoReturn, Protocol
 
 from snakemake.common.configfile import load_configfile
 from snakemake.io import ancient, is_flagged
 from snakemake.logging import logger
+from snakemake.scheduling.job_scheduler import JobScheduler
 from snakemake.utils import update_config
 
 from identity_effects.engine import warm_start
@@ -247,6 +249,7 @@ class Bridge:
             create_report(*arguments, **options)
 
         workflow._build_dag, workflow.create_report = build, report
+        JobScheduler._schedule_reevalutation = _wake_once
 
     def _before_graph(self) -> None:
         dag, jobs = self._workflow.dag, self._jobs.values()
@@ -296,7 +299,6 @@ def path_options() -> dict[str, Any]:
 def run_snakemake(arguments: list[str], watcher: Watcher | None = None) -> int:
     """In this process, so that jobs end with it. Snakemake alone lets them finish on SIGTERM."""
     from snakemake.cli import main
-    from snakemake.scheduling.job_scheduler import JobScheduler
 
     def stop(*_: Any) -> NoReturn:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
@@ -331,6 +333,14 @@ def errors_as_one_line() -> Iterator[None]:
         message = describe_os_error(error) if isinstance(error, OSError) else error
         print(f"Error: {message}", file=sys.stderr, flush=True)
         sys.exit(2)
+
+
+def _wake_once(scheduler: Any, delay: float) -> None:
+    """Snakemake's own timers renew themselves, and each finished job adds one: they fill a core."""
+    if pending := getattr(scheduler, "_wake_up", None):
+        pending.cancel()
+    scheduler._wake_up = Timer(delay, scheduler._open_jobs.release)
+    scheduler._wake_up.start()
 
 
 def _flat(outputs: Iterable[Any]) -> Iterator[Any]:
