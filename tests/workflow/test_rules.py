@@ -76,3 +76,20 @@ def test_a_group_of_jobs_may_hold_a_dependency(fresh, finished):
     )
     assert "Group job g" in output
     assert fresh.text(PICTURES) == finished.text(PICTURES)
+
+
+COUNT_TIMERS = """
+onsuccess:
+    import threading
+    timers = [own for own in threading.enumerate() if isinstance(own, threading.Timer)]
+    print("pending timers:", sum(not own.finished.is_set() for own in timers))
+    for own in timers:
+        own.cancel()
+"""
+
+
+def test_the_scheduler_keeps_one_timer_however_many_jobs_have_finished(project):
+    with (project.root / "Snakefile").open("a") as snakefile:
+        snakefile.write(COUNT_TIMERS)
+    output = project.run("--forcerun", "describe_methods", "--max-jobs-per-timespan", "100/1h")
+    assert "pending timers: 1\n" in output

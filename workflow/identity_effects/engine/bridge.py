@@ -340,6 +340,7 @@ def _wake_once(scheduler: Any, delay: float) -> None:
     if pending := getattr(scheduler, "_wake_up", None):
         pending.cancel()
     scheduler._wake_up = Timer(delay, scheduler._open_jobs.release)
+    scheduler._wake_up.daemon = True  # or the run would wait for it to end
     scheduler._wake_up.start()
 
 
