@@ -1,4 +1,4 @@
-# The four open claims of the first paper that config/papers/replication.yaml leaves out, on its seed.
+# The five open claims of the first paper that config/papers/replication.yaml leaves out, on its seed.
 # They take many core-hours. docs/replication.md has the cost, and explains the numbers of trials.
 experiments:
   open_lstm:
@@ -7,6 +7,12 @@ experiments:
     encoding: [cnn-1, cnn-12]
     learner: {kind: lstm, depth: [1, 2, 3]}
     trials: 800
+  open_lstm_scenarios:
+    seed: *seed
+    task: {kind: digits, scenario: [jamais-vu, deja-vu]}
+    encoding: cnn-1
+    learner: {kind: lstm, depth: [1, 2, 3]}
+    trials: 200
   open_feedforward_encoders:
     seed: *seed
     task: {kind: digits, scenario: jamais-vu}
@@ -32,8 +38,9 @@ claims:
     each: kind
     measure: test_loss
     below: {encoding: cnn-12}
-  - name: deja_vu_harder_undertrained_feedforward
-    experiment: open_feedforward_scenarios
+  - name: deja_vu_harder_undertrained
+    experiment: [open_lstm_scenarios, open_feedforward_scenarios]
     cells: {scenario: jamais-vu}
+    each: kind
     measure: gap
     above: {scenario: deja-vu}

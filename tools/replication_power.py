@@ -13,7 +13,7 @@ from identity_effects.config.loading import Config, load_config
 from identity_effects.locations import PROJECT
 from identity_effects.reporting.tables import as_markdown
 
-TRIALS = (100, 150, 200, 300, 640, 1000)
+TRIALS = (100, 200, 300, 640, 1000, 1500)
 REPEATS = 500
 _WELL_FORMED = ["AA", "YY", "ZZ", "XX", "X'X'", "88", "99"]
 _OUTSIDE_THE_LOSS = ["88'", "99'"]

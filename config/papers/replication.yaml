@@ -13,14 +13,7 @@ experiments:
   fresh_lstm_depth_3:
     <<: *lstm
     learner: {kind: lstm, depth: [1, 3]}
-    trials: 1000
-
-  fresh_jamais_vu_lstm:
-    <<: &digits {seed: *seed, encoding: cnn-1, learner: {kind: lstm, depth: [1, 2, 3]}, trials: 100}
-    task: {kind: digits, scenario: jamais-vu}
-  fresh_deja_vu_lstm:
-    <<: *digits
-    task: {kind: digits, scenario: deja-vu}
+    trials: 1500
 
   fresh_orthogonal_codes:
     seed: *seed
@@ -33,8 +26,6 @@ quick:
   fresh_lstm_depth_2:
     learner: {units: 4}
   fresh_lstm_depth_3: null
-  fresh_jamais_vu_lstm: null
-  fresh_deja_vu_lstm: null
   fresh_orthogonal_codes:
     learner: {units: 4}
 
@@ -47,12 +38,6 @@ claims:
     cells: {depth: [2, 3]}
     measure: test_loss
     above: {depth: 1}
-  - name: deja_vu_harder_undertrained_lstm
-    says: "LSTM: déjà vu is harder than jamais vu with the undertrained CNN"
-    place: Section 4.3, on the two scenarios
-    experiment: fresh_jamais_vu_lstm
-    measure: gap
-    above: {experiment: fresh_deja_vu_lstm}
 
   # The eight published bars have a mean of 0.52. Our trials put its standard error at 0.02.
   - name: unseen_letters_rated_higher
@@ -76,9 +61,9 @@ figures:
 
 record:
   question: >-
-    Do claims of the first paper that 40 trials leave open hold on a fresh seed, with the numbers of
-    trials fixed beforehand?
+    On a fresh seed, with the numbers of trials fixed beforehand: does depth hurt the LSTM, which 40
+    trials leave open, and are unseen letters rated higher than the first paper shows?
   ratings: [fresh_orthogonal_codes]
   protocol: >-
-    It is the first paper's, and so is the CNN, which is not trained again. Four more open claims
-    cost too much to run here. The manual's `replication.md` has the power and the costs.
+    It is the first paper's. Five more open claims, all on digits, would exceed this study's budget
+    of one core-hour. The manual's `replication.md` has the power and the costs.
