@@ -19,6 +19,8 @@ from identity_effects.foundation import ledger
 
 TIMINGS = ".timings"
 _TIMES = ("seconds", "cpu_seconds")
+_CPU_INFO = Path("/proc/cpuinfo")
+_WIDEST_FIRST = {"avx512f": "AVX-512", "avx2": "AVX2"}
 
 
 @contextmanager
@@ -63,7 +65,9 @@ def _charges(file: Path) -> list[dict[str, Any]]:
 
 
 def _processor() -> str:
+    """With its vector instructions, since their width decides how sums are rounded."""
     with suppress(OSError):
-        if name := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()):
-            return name[1]
+        if name := re.search(r"model name\s*: (.+)", about := _CPU_INFO.read_text()):
+            widths = [width for flag, width in _WIDEST_FIRST.items() if flag in about.split()]
+            return " with ".join([name[1], *widths[:1]])
     return platform.processor() or platform.machine()
