@@ -129,3 +129,18 @@ def test_threads_and_children_count(tmp_path):
         subprocess.run([sys.executable, "-c", child], check=True)
         ledger.charge("cnn", [1])
     assert timings.payments(tmp_path)["cnn", 1]["cpu_seconds"] > 0.17
+
+
+@pytest.mark.parametrize(
+    ("flags", "named"),
+    [
+        ("sse2 avx avx2 avx512f avx512vl", "Abacus with AVX-512"),
+        ("sse2 avx avx2", "Abacus with AVX2"),
+        ("sse2 avx", "Abacus"),
+    ],
+)
+def test_a_processor_is_named_with_its_widest_vectors(tmp_path, monkeypatch, flags, named):
+    (info := tmp_path / "cpuinfo").write_text(f"model name\t: Abacus\nflags\t\t: {flags}\n" * 2)
+    monkeypatch.setattr(timings, "_CPU_INFO", info)
+    attempt(tmp_path, "job", [])
+    assert [own["processor"] for own in timings.payments(tmp_path).values()] == [named]
