@@ -98,6 +98,8 @@ quick:
 
 labels:
   fusion: {none: plain, early: early fusion, mid: mid fusion}
+  kind: {lstm: LSTM}
+  encoding: {cnn-1: CNN-1 (undertrained), cnn-12: CNN-12 (trained)}
 
 # The paper rounds to whole percent, so "100%" is 0.995 or more, and "at most 61%" is below 0.615.
 claims:
@@ -277,11 +279,15 @@ claims:
       measure: test_accuracy
     cells: {fusion: none}
     near: 0.5
+    if_higher: It scores {test_accuracy:.1%} at {cell}, where it has begun to learn equality.
   - name: small_near_perfect
     says: with our settings, test accuracy is near 100% at n ≤ 5
     <<: *small
     cells: {fusion: mid}
     near: 1
+    if_lower: >-
+      It scores {test_accuracy:.1%} at {cell}, and {train_accuracy:.1%} in training, on very few
+      pairs.
   - name: small_imperfect
     says: with our settings, test accuracy never reaches 100% at n ≤ 5
     <<: *small
@@ -298,6 +304,7 @@ claims:
     cells: {fusion: [none, early, mid]}
     measure: train_accuracy
     above: 0.995
+    if_lower: It fits {train_accuracy:.1%} at {cell}. With so few pairs, 20 epochs are few steps.
   - name: small_other_tasks_gain
     says: with our settings, better than the plain network on each other task at n = 3
     <<: &small_tasks {<<: *small, experiment: dr_small_other_tasks}
@@ -318,6 +325,9 @@ claims:
       each: [encoding, kind]
       measure: gap
     above: 0.1
+    if_lower: >-
+      The gap is {gap:.2f} at {cell}. A DR unit that no trained letter excites keeps the weights
+      that it started with, and with one-hot codes Y and Z excite no other.
   - name: dr_widens_gap_alphabet
     says: DR units widen the plain network's gap
     <<: *ours
@@ -327,10 +337,14 @@ claims:
     says: DR units tell 88 from 89
     <<: &on_digits {<<: *ours, experiment: dr_jamais_vu, table: dr_digit}
     above: 0.1
+    if_lower: &nearly_one_hot >-
+      The gap is {gap:.2f} at {cell}. The codes are nearly one-hot, so training hardly excites
+      the DR units of 8 and 9. We have not tested that this is the cause.
   - name: dr_widens_gap_digits
     says: DR units widen the plain network's gap
     <<: *on_digits
     above: {fusion: none}
+    if_lower: *nearly_one_hot
 
 figures:
   dr_fig01_training_size:

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from matplotlib.colors import to_hex
+from scipy import stats
 
 from identity_effects.analysis.claims import NOT_REPRODUCED
 from identity_effects.papers.dr.equality_map import outcome
@@ -237,3 +238,26 @@ def test_products_survive_sweeps_that_are_cut_added_or_removed(tmp_path):
     gone = ("coverage_helps_mid", "low_dimension_helps_mid", "dr_widens_gap_alphabet_haar_lstm")
     for claim in gone:
         assert list(claims.loc[claim, ["verdict", "warning"]]) == ["inconclusive", "not run"]
+
+
+def test_whiskers_are_students_interval_of_the_mean_and_do_not_hide_each_other(tmp_path):
+    def spread(cell):
+        return {"test_accuracy": 0.5 + 0.04 * cell["trial"]}
+
+    figure = World(tmp_path, spread).figure("dr_table01_dimension")
+    trials = 0.5 + 0.04 * np.arange(10)
+    expected = stats.ttest_1samp(trials, 0).confidence_interval()
+    places = set()
+    for whiskers in figure.axes[0].collections:
+        first = whiskers.get_segments()[0]
+        np.testing.assert_allclose(first, [[2, expected.low], [2, expected.high]])
+        places.add(round(whiskers.get_transform().transform(first)[0, 0]))
+    assert len(places) == 3
+
+
+def test_the_gap_figure_names_the_cnns_in_words(tmp_path):
+    [ax] = World(tmp_path, as_the_paper_says).figure("dr_jamais_vu_ratings").axes
+    assert [label.get_text() for label in ax.get_xticklabels()][1:3] == [
+        "undertrained CNN\nLSTM",
+        "trained CNN\nfeedforward",
+    ]

@@ -47,6 +47,6 @@ def test_the_barrier_has_a_row_per_code_and_a_column_per_fusion(tmp_path):
     results = write_experiment(tmp_path, sweep, gap, trials=2)
     for cell in results.cells:
         cell |= {"task": {"kind": "alphabet"}, "learner": cell["levels"]}
-    assert "| alphabet, haar | 0.00 ± 0.10 | 0.80 ± 0.10 |" in dr_record.barrier(
+    assert "| alphabet, Haar | 0.00 ± 0.10 | 0.80 ± 0.10 |" in dr_record.barrier(
         tmp_path, {"dr_alphabet": results}
     )

@@ -8,12 +8,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
+from matplotlib.transforms import ScaledTranslation
 
 from identity_effects.files.results import Results
 from identity_effects.foundation.cell_names import describe
 from identity_effects.papers.dr import accuracies, published
 from identity_effects.papers.dr.accuracies import LEARNERS
-from identity_effects.reporting.plots import style
+from identity_effects.reporting.plots import intervals, style
 
 _DIMENSIONS = (2, 3, 5, 10, 20, 50, 100)
 
@@ -83,7 +84,7 @@ def _curves(
         ax.axhline(0.5, color=style.GREY, linewidth=0.6, linestyle=":", zorder=0)
         ax.set_title(name)
     axes[0].set_ylim(min(0.45, axes[0].get_ylim()[0]), 1.03)
-    axes[0].set_ylabel(f"accuracy, mean ± SD of {results.trials} trials")
+    axes[0].set_ylabel(f"accuracy in {results.trials} trials:\n{intervals.CAPTION}")
     axes[0].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     return figure, axes
 
@@ -92,8 +93,14 @@ def _draw_curve(
     ax: Axes, curve: pd.DataFrame, along: str, part: str, levels: dict[str, Any]
 ) -> None:
     fusion = levels.pop("fusion")
-    look = style.series_style(list(LEARNERS).index(fusion), markers=True)
+    index = list(LEARNERS).index(fusion)
+    look = style.series_style(index, markers=True)
     label = ", ".join(filter(None, [LEARNERS[fusion], describe(levels)]))
-    points = curve[along], curve[f"{part}_mean"]
-    ax.plot(*points, **look, label=label)
-    ax.errorbar(*points, curve[f"{part}_sd"], fmt="none", color=look["color"], linewidth=0.7)
+    mean, kept = curve[f"{part}_mean"], curve["trials"] - curve["diverged"]
+    [line] = ax.plot(curve[along], mean, **look, label=label)
+    ends = intervals.mean_interval(mean, curve[f"{part}_sd"], kept)
+    whiskers = ax.vlines(curve[along], *ends, color=look["color"], linewidth=0.7)
+    # A few points aside, on any scale, so that no learner's whiskers hide another's.
+    aside = ScaledTranslation(2 * (index - 1) / 72, 0, ax.figure.dpi_scale_trans)
+    for artist in (line, whiskers):
+        artist.set_transform(ax.transData + aside)

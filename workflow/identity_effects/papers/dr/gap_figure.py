@@ -9,8 +9,7 @@ from matplotlib.figure import Figure
 
 from identity_effects.analysis.intervals import Sample
 from identity_effects.files.results import Results
-from identity_effects.foundation.cell_names import describe
-from identity_effects.papers.dr.accuracies import LEARNERS
+from identity_effects.papers.dr.accuracies import LEARNERS, WORDS
 from identity_effects.reporting.plots import style
 
 
@@ -24,7 +23,7 @@ def draw(inputs: Mapping[str, Path], title: str) -> Figure:
     ):
         fusion = cell["learner"].get("fusion", "none")
         index = list(LEARNERS).index(fusion)
-        group = describe({name: own for name, own in levels.items() if name != "fusion"})
+        group = WORDS.cell({name: own for name, own in levels.items() if name != "fusion"})
         place = groups.setdefault(group, len(groups)) + 0.27 * (index - 1)
         look: dict[str, Any] = style.series_style(index, markers=True) | {"linestyle": ""}
         spread = np.linspace(-0.09, 0.09, len(gaps))

@@ -42,7 +42,7 @@ def draw(inputs: Mapping[str, Path], title: str) -> Figure:
     for ax, (fusion, own) in zip(axes, learners, strict=True):
         _draw_cells(ax, own, columns, rows)
         ax.set_title(accuracies.LEARNERS[str(fusion)], loc="left", fontweight="bold")
-    key = f"test accuracy in percent, mean of {results.trials} trials"
+    key = f"mean test accuracy of {results.trials} trials, rounded to whole percent"
     axes[0].set_title(key, loc="right", fontsize=7.5)
     handles = [Patch(fc=_COLOURS[name][0], ec=style.GREY, lw=0.3) for name in equality_map.OUTCOMES]
     figure.legend(

@@ -7,8 +7,7 @@ import pandas as pd
 
 from identity_effects.files.csv_tables import read_csv
 from identity_effects.files.results import Results
-from identity_effects.foundation.cell_names import describe
-from identity_effects.papers.dr.accuracies import LEARNERS
+from identity_effects.papers.dr.accuracies import LEARNERS, WORDS
 from identity_effects.papers.dr.equality_map import LEARNED
 from identity_effects.reporting.tables import as_markdown, number
 
@@ -34,7 +33,7 @@ def barrier(folder: Path, experiments: Mapping[str, Results]) -> str:
     for results in filter(None, map(experiments.get, ("dr_alphabet", "dr_jamais_vu"))):
         for cell in results.cells:
             others = {name: cell["levels"][name] for name in results.swept if name != "fusion"}
-            name = f"{cell['task']['kind']}, {describe(others)}".rstrip(", ")
+            name = f"{cell['task']['kind']}, {WORDS.cell(others)}".rstrip(", ")
             gaps = results.measure("gap", **cell["levels"])
             text = f"{number(gaps.mean(), 2)} ± {number(gaps.sem(), 2)}"
             rows.setdefault(name, {"cell": name})[LEARNERS[cell["learner"]["fusion"]]] = text
