@@ -41,3 +41,12 @@ def test_the_table_and_the_figure_take_the_cnns_as_their_observations(tmp_path):
     np.testing.assert_allclose(ends, [stats.ttest_1samp(GAPS, 0).confidence_interval()] * 14)
     for ax in world.figure("undertrained_conditions").axes:
         assert list(ax.lines[0].get_xdata()) == pytest.approx([*GAPS] * 7)
+
+
+def test_the_figure_names_its_conditions_in_words(tmp_path):
+    world = World(tmp_path, lambda own: {"held_out_gap": 0.1 * own["trial"]}, make_plan(config()))
+    names = {
+        own.get_text() for own in world.figure("undertrained_conditions").axes[0].get_yticklabels()
+    }
+    assert {"trained CNN (entropy of undertrained CNN)", "one-hot with noise of SD 0.1"} < names
+    assert not any("cnn-" in own for own in names)

@@ -1,5 +1,6 @@
 """Each condition's gap, with the CNNs as the observations wherever there are any."""
 
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from matplotlib.figure import Figure
 from identity_effects.files.results import Results
 from identity_effects.foundation import registry
 from identity_effects.foundation.cell_names import describe
+from identity_effects.foundation.prose import counted
 from identity_effects.reporting.plots import style
 from identity_effects.reporting.plots.intervals import CAPTION, mean_interval
 from identity_effects.reporting.tables import Table, number, with_interval
@@ -19,14 +21,17 @@ _GAPS = {"held_out_gap": "gap on pairs of 8s and 9s", "gap": "gap on the paper's
 _FIT = {"train_accuracy": "training accuracy", "train_loss": "training loss"}
 _LEARNERS = {"feedforward": "Feedforward", "lstm": "LSTM"}
 _CONDITION = ["learner", "condition", "unit"]
+_WORDS = {
+    r"\bcnn-1\b": "undertrained CNN",
+    r"\bcnn-12\b": "trained CNN",
+    r"\bnoisy-one-hot-": "one-hot with noise of SD ",
+}
 
 
 def table(inputs: Mapping[str, Path]) -> Table:
     rows = _summary(_observations(inputs))
-    shown = rows[["learner", "condition"]].assign(
-        over=[
-            f"{n} {unit}{'s' * (n != 1)}" for n, unit in zip(rows["n"], rows["unit"], strict=True)
-        ]
+    shown = rows[["learner"]].assign(
+        condition=rows["condition"].map(_in_words), over=list(map(counted, rows["n"], rows["unit"]))
     )
     for measure, heading in _GAPS.items():
         shown[heading] = list(map(with_interval, *(rows[own] for own in _columns(measure))))
@@ -58,7 +63,7 @@ def draw(inputs: Mapping[str, Path], title: str) -> Figure:
         ax.axvline(0, **style.CHANCE)
         ax.grid(axis="y", linewidth=0.3)
         ax.set(title=learner, xlabel=_GAPS[measure])
-    axes[0].set_yticks(range(len(places)), list(places))
+    axes[0].set_yticks(range(len(places)), list(map(_in_words, places)))
     axes[0].set_ylim(len(places) - 0.5, -0.7)
     style.legend_below(figure, *axes[0].get_legend_handles_labels())
     return figure
@@ -66,6 +71,12 @@ def draw(inputs: Mapping[str, Path], title: str) -> Figure:
 
 def _columns(measure: str) -> list[str]:
     return [measure, f"{measure}_low", f"{measure}_high"]
+
+
+def _in_words(condition: str) -> str:
+    for label, words in _WORDS.items():
+        condition = re.sub(label, words, condition)
+    return condition
 
 
 def _condition(cell: Mapping[str, Any]) -> str:
