@@ -3,7 +3,8 @@ citation: >-
   Our own study, of what Brugiapaglia, Liu and Tupper (arXiv 2101.08386) say of their digit
   experiments and do not test.
 
-# Everything here was fixed before any result. Six CNNs are the fewest that can settle a claim.
+# All but the reasons (`if_lower`) was fixed before any result.
+# Six CNNs are the fewest that can settle a claim.
 experiments:
   undertrained_codes:
     task: digits
@@ -90,6 +91,9 @@ claims:
     <<: *over_cnns
     experiment: undertrained_unseen
     above: {experiment: undertrained_codes}
+    if_lower: >-
+      Its gap is {held_out_gap:.2f} on pairs of different images, and {gap:.2f} on the paper's probes,
+      whose equal pairs are one image twice. Two images of an unseen digit probably get unlike codes.
 
   - name: noise_helps
     says: independent noise on one-hot codes widens the gap
@@ -111,6 +115,9 @@ claims:
     cells: &snapshots {kind: *kinds, encoding: [cnn-1, cnn-12]}
     each: [kind, encoding]
     near: {experiment: undertrained_codes}
+    if_lower: >-
+      SGD's gap is {held_out_gap:.2f}, though it fits {train_accuracy:.1%} of the training pairs. The
+      weights that read 8 and 9 probably get tiny gradients, which Adam scales up and SGD does not.
   - name: adam_fits
     says: Adam fits the training pairs
     <<: &fits
