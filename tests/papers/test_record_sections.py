@@ -20,6 +20,17 @@ def test_bars_are_counted_and_those_that_disagree_are_named(tmp_path):
     assert "| plotted in the paper | ours | 1 of 2 |" in text
     assert "| one-hot | 1 | xy | 1.000 | 0.000 |" in text
     assert "| AA |" not in text
+    assert "cnn-97" not in text
+
+
+def test_the_remark_on_deja_vu_averages_over_agreeing_bars_too(tmp_path):
+    cell = {"experiment": "deja_vu_lstm", "encoding": "cnn-97", "depth": 3}
+    rated = {"XX": 1.0, "98": 0.0, "99": 0.5}
+    ratings = pd.DataFrame([cell | {"probe": n, "rating": own} for n, own in rated.items()] * 40)
+    write_csv(tmp_path / "tables/identity_agreement.csv", agreement.compare(ratings))
+    write_csv(tmp_path / "tables/identity_agreement_summary.csv", agreement.summarise(ratings))
+    text = identity_record.agreement(tmp_path, {})
+    assert "an unseen digit at 0.25 on average, and the authors' at 0.00." in text
 
 
 def test_the_checks_are_summed_up_by_their_worst_cases(tmp_path):

@@ -26,6 +26,7 @@ def agreement(folder: Path, experiments: Mapping[str, Results]) -> str:
         as_markdown(summary_for_readers(summary)),
         "[This figure](figures/agreement_with_published_ratings.png) shows every bar.",
         *_disagreements(bars[~bars["agrees"].astype(bool)]),
+        *_nearly_one_hot_codes(bars),
     ]
     return "\n\n".join(part.strip() for part in parts)
 
@@ -56,12 +57,16 @@ def _disagreements(apart: pd.DataFrame) -> Iterator[str]:
     worst = apart.loc[excess.nlargest(_MOST_BARS).index].sort_index()
     yield "These bars disagree:" if len(worst) == len(apart) else "These are the furthest off:"
     yield as_markdown(worst[[*BAR, "mean", "published_mean", "tolerance"]])
-    own = select(apart, {"experiment": "deja_vu_lstm", "encoding": "cnn-97", "novel": True})
-    if len(higher := own[own["mean"] > own["published_mean"]]):
+
+
+def _nearly_one_hot_codes(bars: pd.DataFrame) -> Iterator[str]:
+    """The means take all such bars, since those that disagree are the most extreme."""
+    own = select(bars, {"experiment": "deja_vu_lstm", "encoding": "cnn-97", "novel": True})
+    if (~own["agrees"].astype(bool) & (own["mean"] > own["published_mean"])).any():
         yield (
-            f"On déjà vu digits with `cnn-97`, our LSTMs rate {len(higher)} of these probes at "
-            f"{number(higher['mean'].mean(), 2)} on average, and the authors' at "
-            f"{number(higher['published_mean'].mean(), 2)}. The closer codes are to one-hot, the "
+            "On déjà vu digits with the trained CNN (`cnn-97`), our LSTMs rate the probes with an "
+            f"unseen digit at {number(own['mean'].mean(), 2)} on average, and the authors' at "
+            f"{number(own['published_mean'].mean(), 2)}. The closer codes are to one-hot, the "
             "less training constrains the weights for 8 and 9. The likely cause is that our CNN is "
             "another random draw; we lack the authors' codes of that epoch to confirm it."
         )
