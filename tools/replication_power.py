@@ -1,7 +1,9 @@
-"""How likely more trials are to settle the first paper's inconclusive claims, from its record.
+"""How likely more trials are to settle the first paper's inconclusive claims, from their ratings.
 
-`./run python tools/replication_power.py` prints the table of docs/replication.md.
+docs/replication.md has the command that prints its table.
 """
+
+from argparse import ArgumentParser, FileType
 
 import numpy as np
 import pandas as pd
@@ -50,8 +52,16 @@ def power(claim: Claim, found: np.ndarray, trials: int, rng: np.random.Generator
 
 
 def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "ratings",
+        nargs="?",
+        type=FileType(encoding="utf-8"),
+        default=str(PROJECT / "docs/reproduction/ratings.csv"),
+        help="a record's ratings.csv, or - for standard input (default: the published one)",
+    )
+    ratings = pd.read_csv(parser.parse_args().ratings, dtype={"probe": str})
     config, rng = load_config(values={"papers": ["identity"]}), np.random.default_rng(0)
-    ratings = pd.read_csv(PROJECT / "docs/reproduction/ratings.csv", dtype={"probe": str})
     rows = []
     for claim in config.studies[0].claims["identity"]:
         if not claim.name.startswith(("depth_hurts", "undertrained_cnn", "deja_vu_harder_under")):
