@@ -108,6 +108,13 @@ def test_an_unknown_paper_gets_a_hint():
         load_config(values={"papers": ["identiy"]})
 
 
+def test_no_papers_reason_prints_a_gap_as_minus_zero():
+    config = load_config(values={"papers": [own.stem for own in papers.FOLDER.glob("*.yaml")]})
+    claims = [own for paper in config.papers for own in paper.claims]
+    formats = re.findall(r"gap:([^}]*)}", " ".join(own.if_higher + own.if_lower for own in claims))
+    assert {format(-1e-6, own).rstrip("0") for own in formats} == {"0."}
+
+
 def test_the_core_names_no_paper():
     names = re.compile(r"Brugiapaglia|Kopparti|papers\.\w+\.\w+:|jamais_vu|deja_vu|dr_(?!accuracy)")
     core = [*PACKAGE.glob("[ac]*/*.py"), *PACKAGE.glob("[ers]*/**/*.py"), *PACKAGE.glob("pl*/*.py")]
