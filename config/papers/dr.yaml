@@ -326,7 +326,7 @@ claims:
       measure: gap
     above: 0.1
     if_lower: >-
-      The gap is {gap:z.2f} at {cell}. A DR unit that no trained letter excites keeps the weights
+      The gap is {gap:.2f} at {cell}. A DR unit that no trained letter excites keeps the weights
       that it started with, and with one-hot codes Y and Z excite no other.
   - name: dr_widens_gap_alphabet
     says: DR units widen the plain network's gap
@@ -338,7 +338,7 @@ claims:
     <<: &on_digits {<<: *ours, experiment: dr_jamais_vu, table: dr_digit}
     above: 0.1
     if_lower: &nearly_one_hot >-
-      The gap is {gap:z.2f} at {cell}. The codes are nearly one-hot, so training hardly excites
+      The gap is {gap:.2f} at {cell}. The codes are nearly one-hot, so training hardly excites
       the DR units of 8 and 9. We have not tested that this is the cause.
   - name: dr_widens_gap_digits
     says: DR units widen the plain network's gap

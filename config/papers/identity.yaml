@@ -67,7 +67,7 @@ claims:
     place: Sections 4.2 and 5, Figure 3
     experiment: alphabet_lstm
     cells: {kind: lstm, encoding: [one-hot, haar]}
-    if_higher: At {cell} the gap is {gap:z.2f}. No theorem that holds rules out a gap for an LSTM.
+    if_higher: At {cell} the gap is {gap:.2f}. No theorem that holds rules out a gap for an LSTM.
   - name: distributed_codes_generalise
     says: distributed codes partly generalise
     place: Section 4.2, Figures 1 and 3

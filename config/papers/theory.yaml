@@ -58,7 +58,7 @@ claims:
     measure: gap
     equals: 0
     if_higher: >-
-      At {cell} the gap is {gap:z.3f}. The proof swaps one position of a pair whose halves share
+      At {cell} the gap is {gap:.3f}. The proof swaps one position of a pair whose halves share
       their weights, and holds only for a swap at both.
   - name: theorem_6
     says: "Theorem 6: under Adam, a signed permutation leaves a feedforward network no gap"
@@ -74,7 +74,7 @@ claims:
     cells: {encoding: haar}
     measure: gap
     equals: 0
-    if_higher: The gap is {gap:z.3f}. The proof for Adam needs a signed permutation, which Haar codes lack.
+    if_higher: The gap is {gap:.3f}. The proof for Adam needs a signed permutation, which Haar codes lack.
 
 jobs: papers.theory.jobs  # the exact checks
 

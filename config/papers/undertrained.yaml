@@ -92,7 +92,7 @@ claims:
     experiment: undertrained_unseen
     above: {experiment: undertrained_codes}
     if_lower: >-
-      Its gap is {held_out_gap:z.2f} on pairs of different images, and {gap:z.2f} on the paper's probes,
+      Its gap is {held_out_gap:.2f} on pairs of different images, and {gap:.2f} on the paper's probes,
       whose equal pairs are one image twice. Two images of an unseen digit probably get unlike codes.
 
   - name: noise_helps
@@ -116,7 +116,7 @@ claims:
     each: [kind, encoding]
     near: {experiment: undertrained_codes}
     if_lower: >-
-      SGD's gap is {held_out_gap:z.2f}, though it fits {train_accuracy:.1%} of the training pairs. The
+      SGD's gap is {held_out_gap:.2f}, though it fits {train_accuracy:.1%} of the training pairs. The
       weights that read 8 and 9 probably get tiny gradients, which Adam scales up and SGD does not.
   - name: adam_fits
     says: Adam fits the training pairs

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from identity_effects.analysis.evidence import ReasonFormatter
 from identity_effects.config import papers
 from identity_effects.config.loading import load_config
 from identity_effects.errors import InputError
@@ -112,7 +113,12 @@ def test_no_papers_reason_prints_a_gap_as_minus_zero():
     config = load_config(values={"papers": [own.stem for own in papers.FOLDER.glob("*.yaml")]})
     claims = [own for paper in config.papers for own in paper.claims]
     formats = re.findall(r"gap:([^}]*)}", " ".join(own.if_higher + own.if_lower for own in claims))
-    assert {format(-1e-6, own).rstrip("0") for own in formats} == {"0."}
+    assert {ReasonFormatter().format_field(-1e-6, own).rstrip("0") for own in formats} == {"0."}
+
+
+def test_a_reason_keeps_every_other_minus_sign():
+    reason = "{cell}: {gap:.1%}, {gap:.3f} and {gap:.0%}"
+    assert ReasonFormatter().format(reason, cell="-0.0", gap=-0.004) == "-0.0: -0.4%, -0.004 and 0%"
 
 
 def test_the_core_names_no_paper():

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pkgutil import resolve_name
+from string import Formatter
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,16 @@ from identity_effects.files.results import Results
 from identity_effects.tasks.common.objectives import PREDICTIONS
 
 _AGAINST = (verdicts.CONTRADICTED, verdicts.NOT_REPRODUCED)
+
+
+class ReasonFormatter(Formatter):
+    """A number that rounds to zero loses its minus sign, as in the tables."""
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        text = format(value, format_spec)
+        if isinstance(value, str) or text != format(-0.0, format_spec):
+            return text
+        return format(0.0, format_spec)
 
 
 def measure_by_cell(results: Results, measure: str) -> np.ndarray:
@@ -170,7 +181,7 @@ class Evidence:
                 size, worst = max(failed, key=lambda own: own[0])
                 means = {own: pd.Series(self._values(worst.cells, own)).mean() for own in MEASURES}
                 means["held_out_gap"] = means["gap" if self._by_gap(claim) else "held_out_gap"]
-                yield reason.format(cell=worst.cell, difference=size, **means)
+                yield ReasonFormatter().format(reason, cell=worst.cell, difference=size, **means)
 
 
 def _places(claim: Claim) -> set[Place]:
