@@ -64,7 +64,7 @@ def write_measures(folder, description, measure):
     ]
     measures = pd.DataFrame(rows, dtype=object)
     write_csv(folder / "measures.csv", measures)
-    if probes := [name for name in measures if "'" in name]:
+    if probes := [name for name in measures if name.isupper()]:
         keys = [*description["swept"], "trial"]
         write_csv(folder / "ratings.csv", measures.melt(keys, probes, "probe", "rating"))
     return Results.load(folder)

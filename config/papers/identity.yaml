@@ -132,7 +132,7 @@ claims:
     place: Section 4.3, Figures 7 and 9
     <<: *undertrained
     cells: {kind: [feedforward, lstm], encoding: [cnn-1, cnn-12]}
-    measure: papers.identity.measures:gap_on_new_images
+    measure: new_images_gap
     above: 0.8  # the paper says "extremely well", and gives no number
 
 jobs: papers.identity.jobs  # Figures 5 and 6

@@ -30,7 +30,7 @@ HEADER = "experiment,depth,measure,at_epoch,value,sem,sd,n,source\n"
 def measures(cell):
     """Accuracies of 0.6 and 0.7 on average."""
     accuracy = 0.5 + 0.1 * cell["depth"] + 0.01 * (cell["trial"] - 3.5)
-    return {"test_accuracy": accuracy, "X'X'": accuracy, "X'Y'": 0.25}
+    return {"test_accuracy": accuracy} | dict.fromkeys(["YY", "ZZ", "YZ", "ZY"], accuracy - 0.25)
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def test_a_value_agrees_within_two_of_its_standard_errors_and_the_slack(tmp_path
         "toy,2,test_accuracy,,0.659,,0.04,16,far",
         "toy,2,test_accuracy,,0.72,,,,near",
         "toy,2,test_accuracy,,0.721,,,,far",
-        "toy,2,papers.identity.measures:gap_on_new_images,,0.45,,,,near",
+        "toy,2,papers.replication.measures:rating_of_unseen_letters,,0.45,,,,near",
         "toy,2,validation_accuracy,,0.7,,,,not measured",
         "toy,3,test_accuracy,,0.8,,,,not run",
         "lone,,test_accuracy,,0.565,,,,near",
@@ -69,7 +69,7 @@ def test_a_value_agrees_within_two_of_its_standard_errors_and_the_slack(tmp_path
     interval = stats.ttest_1samp(trials, 0).confidence_interval()
     assert tuple(rows.loc[0, ["low", "high"]]) == pytest.approx(tuple(interval))
     assert table.shown.loc[0, "published"] == "0.639 ± 0.010 (n = 10)"
-    assert "papers.identity.measures" in plan.jobs["write_table", "toys_agreement"].modules
+    assert "papers.replication.measures" in plan.jobs["write_table", "toys_agreement"].modules
 
     rings = world.figure("toys_agreement").axes[0].lines[-2]
     np.testing.assert_allclose(rings.get_xdata(), [0.641, 0.659, 0.721, 0.7])

@@ -121,6 +121,18 @@ def test_a_trial_has_the_same_images_in_every_encoding():
     assert np.array_equal(first.train.items, second.train.items)
 
 
+@pytest.mark.parametrize("each", [12, 30, 200])
+def test_new_images_are_of_known_digits_and_never_trained_on(each):
+    dataset = digits.Settings().make_dataset(exemplars(each=each), 0, 0)
+    new, numbers = dataset.tests["new_images"], dataset.codebook[:, 0]
+    images = numbers[new.items]
+    assert not set(images.flat) & set(numbers[dataset.train.rows])
+    assert (images[:, 0] != images[:, 1]).all()
+    assert len(set(images.flat)) == 8 * min(each - 10, 50)
+    assert set("".join(words(dataset, new))) == set("01234567")
+    assert list(new.labels) == [a == b for a, b in words(dataset, new)] == [1] * 1000 + [0] * 1000
+
+
 def test_other_held_out_digits_name_the_probes():
     chosen = digits.Settings(held_out=("3", "5"))
     dataset = chosen.make_dataset(exemplars(), 0, 0)

@@ -6,13 +6,15 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from identity_effects.measures.common.scoring import measure_names
 
+_FURTHER_TESTS = ("near_miss", "familiar", "new_images")
 MEASURES = (
     *("gap", "train_loss", "validation_loss", "test_loss", *measure_names()),
     *(
         f"{split}_{score}"
-        for split in ("train", "validation", "test", "near_miss", "familiar")
+        for split in ("train", "validation", "test", *_FURTHER_TESTS)
         for score in ("accuracy", "auc")
     ),
+    *(f"{split}_gap" for split in _FURTHER_TESTS),
     "best_test_accuracy",
 )
 RATING = "rating"

@@ -2,7 +2,7 @@
 
 X and Y are training images of two classes, X' and Y' new images of known classes, and 8 and 9 the
 first two held-out classes. `XX` and `X'X'` pair two images of one class. `88` is one image twice,
-and `88'` two different ones.
+and `88'` two different ones. The test set `new_images` has many pairs like `X'X'` and `X'Y'`.
 """
 
 from collections.abc import Collection, Sequence
@@ -21,6 +21,9 @@ from identity_effects.core.task import MAX_EXAMPLES, ShownImages
 from identity_effects.errors import InputError
 from identity_effects.tasks.common.lexicon import shuffled_rows, unequal_pairs
 from identity_effects.tasks.common.symbols import SymbolTask, split_symbols
+
+_NEW_IMAGES, _NEW_PAIRS = 400, 1000
+"""In the test set `new_images`: of all known classes together, and of each label."""
 
 
 class Settings(SymbolTask):
@@ -145,13 +148,16 @@ class Settings(SymbolTask):
                     f"class {name!r} has {len(exemplars)} exemplars, and needs {each + 2}. "
                     "Add some, lower `images_per_class`, or correct `symbols`."
                 )
-        # The codebook: the images of each split, then X' twice and Y'.
-        new_x, new_y = streams["train"].choice(len(splits["train"]), 2, replace=False)
+        known = len(splits["train"])
+        unused, new_each = [row[each:] for row in rows[:known]], max(2, _NEW_IMAGES // known)
+        # The codebook: the images of each split, X' twice, Y', and each known class's new images.
+        new_x, new_y = streams["train"].choice(known, 2, replace=False)
         kept = np.concatenate(
             [
                 *(row[:each] for row in rows),
-                rows[new_x][each : each + 2],
-                rows[new_y][each : each + 1],
+                unused[new_x][:2],
+                unused[new_y][:1],
+                *(np.resize(row, new_each) for row in unused),  # so that all trials have one shape
             ]
         )
         symbols = codes.symbols[kept]
@@ -171,7 +177,10 @@ class Settings(SymbolTask):
             pairs[split] = examples(start + np.vstack([equal, unequal]))
         train = pairs["train"].at(self.trained_on(pairs["train"].labels, seed, trial))
 
-        n, (x, y) = len(splits["train"]) * each, train.items[train.labels.argmin()]
+        counts = np.minimum([len(row) for row in unused], new_each)
+        new_pairs = _new_pairs(counts, new_each, stream(seed, "new images", trial))
+
+        n, (x, y) = known * each, train.items[train.labels.argmin()]
         other_x = x - x % each + (x + 1) % each
         (u, v), first_u, first_v = _novel_names(self), n, n + each
         scored = {
@@ -191,11 +200,22 @@ class Settings(SymbolTask):
             codes.vectors[kept],
             symbols,
             train,
-            {"test": pairs["test"]},
+            {"test": pairs["test"], "new_images": examples(end + 3 + new_pairs)},
             {name: examples([pair]) for name, pair in (scored | unscored).items()},
             tuple(scored),
             pairs.get("validation"),
         )
+
+
+def _new_pairs(counts: np.ndarray, each: int, rng: np.random.Generator) -> np.ndarray:
+    """Equal pairs, and then unequal ones. Class k has `counts[k]` images, from row `k * each`."""
+    left = rng.integers(len(counts), size=2 * _NEW_PAIRS)
+    right = left.copy()
+    right[_NEW_PAIRS:] += rng.integers(1, len(counts), size=_NEW_PAIRS)
+    right %= len(counts)
+    first = rng.integers(counts[left])
+    second = (first + rng.integers(1, counts[right])) % counts[right]
+    return np.column_stack([left * each + first, right * each + second])
 
 
 def _novel_names(settings: Settings) -> tuple[str, str]:

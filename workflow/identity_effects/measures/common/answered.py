@@ -39,6 +39,11 @@ class Answered:
         return float(np.mean([area_under_curve(evidence[:, k], labels == k) for k in set(labels)]))
 
     @property
+    def gap(self) -> float:
+        ratings, is_good = self.ratings, self.objective.is_well_formed(self.examples)
+        return gap(mean(ratings[is_good]), mean(ratings[~is_good]), self.objective)
+
+    @property
     def loss(self) -> float:
         losses = self.objective.held_out_losses(self.outputs, self.examples, self.dataset)
         return mean(losses[self.objective.scored(self.examples)])

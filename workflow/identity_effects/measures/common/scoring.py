@@ -29,5 +29,6 @@ def score(trial: Trial, dataset: Dataset) -> Scores:
         {name: mean(probe.ratings) for name, probe in probes},
         {f"{name}_accuracy": split.accuracy for name, split in splits.items()}
         | {f"{name}_auc": split.auc for name, split in splits.items()}
+        | {f"{name}_gap": splits[name].gap for name in dataset.tests if name != "test"}
         | {name: registry.load("measures", name).measure(splits) for name in measure_names()},
     )
