@@ -72,7 +72,9 @@ def train(
                     network_arrays(dataset, fitted[best], outputs),
                 )
     described, tables = collect(described, scores, curves.__getitem__)
-    described |= {"versions": storage.library_versions(), "format_version": storage.FORMAT_VERSION}
+    packages = sorted({name for cell in experiment.cells for name in cell.learner.packages})
+    versions = storage.library_versions(*packages)
+    described |= {"versions": versions, "format_version": storage.FORMAT_VERSION}
     tables |= {"items": pd.concat(items, ignore_index=True)} if items else {}
     trained = Trained(described, tables)
     trained.kept = networks

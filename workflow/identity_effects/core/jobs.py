@@ -78,8 +78,9 @@ class Job:
     """A rough cost on one core."""
     megabytes: int = 2000
     """The memory to ask a scheduler for, unless the rule names a figure."""
-    libraries: Literal["training", "reports"] = "reports"
-    """Whether it imports TensorFlow, or pandas and Matplotlib. See `warm_start`."""
+    gpus: int = 0
+    libraries: Literal["training", "torch", "reports"] = "reports"
+    """Whether it imports TensorFlow, PyTorch, or pandas and Matplotlib. See `warm_start`."""
     activity: str = ""
     """What the progress display says while it runs."""
     progress: Progress | None = None

@@ -67,8 +67,10 @@ class OnlyWith:
 class Learner(SettingsGroup, ABC):
     """The class `Settings` of a module in `learners/`. Only `kind` and `fit` have no default."""
 
-    libraries: ClassVar[Literal["training", "reports"]] = "reports"
+    libraries: ClassVar[Literal["training", "torch", "reports"]] = "reports"
     """Those that are imported before its jobs start. Only "training" has TensorFlow."""
+    packages: ClassVar[tuple[str, ...]] = ()
+    """The optional ones that it is fitted with. Their versions are stored with its trials."""
 
     kind: str
 
@@ -161,6 +163,10 @@ class Learner(SettingsGroup, ABC):
     def workload(self, shape: Shape, examples: int, symbols: int) -> Workload:
         """Given so many training examples, over so many vectors if that is known, or else 0."""
         return Workload(1, examples, examples)
+
+    def gpus(self) -> int:
+        """That its jobs ask a scheduler for."""
+        return 0
 
     def input_layer(self) -> InputLayer | str:
         """How it sees its input, or why that puts it outside every theorem."""

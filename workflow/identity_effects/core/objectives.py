@@ -14,6 +14,7 @@ from identity_effects.errors import InputError
 if TYPE_CHECKING:
     from identity_effects.core.dataset import Dataset, Examples
 
+Tensor = Any
 PAD = -1
 """In place of a row of the codebook: no item. A network is given a vector of zeros."""
 END = "<end>"
@@ -43,8 +44,8 @@ class Objective:
     def targets(self, examples: Examples, dataset: Dataset) -> np.ndarray:
         raise NotImplementedError
 
-    def losses(self, outputs: tf.Tensor, targets: tf.Tensor) -> tf.Tensor:
-        """(examples,)"""
+    def losses(self, outputs: Tensor, targets: Tensor, ops: Any = tf) -> Tensor:
+        """(examples,) `ops` may hold another library's functions, by TensorFlow's names."""
         raise NotImplementedError
 
     def trained_by(self, loss: str) -> Objective:
@@ -110,8 +111,8 @@ class YesOrNo(Objective):
     def targets(self, examples: Examples, dataset: Dataset) -> np.ndarray:
         return examples.labels
 
-    def losses(self, outputs: tf.Tensor, targets: tf.Tensor) -> tf.Tensor:
-        return tf.nn.softplus((1 - 2 * targets) * outputs)
+    def losses(self, outputs: Tensor, targets: Tensor, ops: Any = tf) -> Tensor:
+        return ops.nn.softplus((1 - 2 * targets) * outputs)
 
     def trained_by(self, loss: str) -> Objective:
         return {"squared-error": _SquaredError(), "double-softmax": _DoubleSoftmax()}.get(
@@ -141,8 +142,8 @@ class YesOrNo(Objective):
 class _SquaredError(YesOrNo):
     loss_name = "squared error of the rating"
 
-    def losses(self, outputs: tf.Tensor, targets: tf.Tensor) -> tf.Tensor:
-        return tf.square(tf.sigmoid(outputs) - targets)
+    def losses(self, outputs: Tensor, targets: Tensor, ops: Any = tf) -> Tensor:
+        return ops.square(ops.sigmoid(outputs) - targets)
 
 
 class _DoubleSoftmax(YesOrNo):
@@ -150,8 +151,8 @@ class _DoubleSoftmax(YesOrNo):
 
     loss_name = "cross-entropy after a second softmax"
 
-    def losses(self, outputs: tf.Tensor, targets: tf.Tensor) -> tf.Tensor:
-        return super().losses(2 * tf.sigmoid(outputs) - 1, targets)
+    def losses(self, outputs: Tensor, targets: Tensor, ops: Any = tf) -> Tensor:
+        return super().losses(2 * ops.sigmoid(outputs) - 1, targets, ops)
 
 
 @dataclass(frozen=True)
@@ -168,8 +169,8 @@ class Choice(Objective):
     def targets(self, examples: Examples, dataset: Dataset) -> np.ndarray:
         return np.eye(self.options)[examples.labels]
 
-    def losses(self, outputs: tf.Tensor, targets: tf.Tensor) -> tf.Tensor:
-        return -tf.reduce_sum(targets * tf.nn.log_softmax(outputs), axis=1)
+    def losses(self, outputs: Tensor, targets: Tensor, ops: Any = tf) -> Tensor:
+        return -ops.reduce_sum(targets * ops.nn.log_softmax(outputs), axis=1)
 
     def reported_losses(self, outputs: tf.Tensor, targets: tf.Tensor) -> tf.Tensor:
         losses = self.losses(outputs, targets)
@@ -224,8 +225,8 @@ class NextItem(_Prediction):
     def targets(self, examples: Examples, dataset: Dataset) -> np.ndarray:
         return dataset.codebook[_last_rows(examples)]
 
-    def losses(self, outputs: tf.Tensor, targets: tf.Tensor) -> tf.Tensor:
-        return tf.reduce_mean(tf.square(tf.reshape(outputs, targets.shape) - targets), axis=1)
+    def losses(self, outputs: Tensor, targets: Tensor, ops: Any = tf) -> Tensor:
+        return ops.reduce_mean(ops.square(ops.reshape(outputs, targets.shape) - targets), axis=1)
 
     def answers(self, outputs: np.ndarray, dataset: Dataset) -> np.ndarray:
         return _nearest_symbols(outputs, dataset)
@@ -340,10 +341,10 @@ class EveryVector(EveryItem):
         shares = self.present(examples.items) / examples.lengths[:, None]
         return np.dstack([dataset.codebook[examples.items], shares])
 
-    def losses(self, outputs: tf.Tensor, targets: tf.Tensor) -> tf.Tensor:
+    def losses(self, outputs: Tensor, targets: Tensor, ops: Any = tf) -> Tensor:
         vectors, shares = targets[:, :, :-1], targets[:, :, -1]
-        errors = tf.reduce_mean(tf.square(tf.reshape(outputs, vectors.shape) - vectors), axis=2)
-        return tf.reduce_sum(shares * errors, axis=1)
+        errors = ops.reduce_mean(ops.square(ops.reshape(outputs, vectors.shape) - vectors), axis=2)
+        return ops.reduce_sum(shares * errors, axis=1)
 
     def errors(self, outputs: np.ndarray, examples: Examples, dataset: Dataset) -> np.ndarray:
         vectors = dataset.codebook[examples.items]
@@ -387,10 +388,10 @@ class EverySymbol(EveryItem):
         targets = np.where(items == PAD, len(self.symbols), numbers[items])
         return np.where(self.present(examples.items), targets, PAD)
 
-    def losses(self, outputs: tf.Tensor, targets: tf.Tensor) -> tf.Tensor:
-        right = tf.one_hot(tf.cast(targets, tf.int32), self.output_size(0), dtype=outputs.dtype)
-        errors = -right * tf.nn.log_softmax(tf.reshape(outputs, right.shape))
-        return tf.reduce_sum(errors, axis=(1, 2)) / tf.reduce_sum(right, axis=(1, 2))
+    def losses(self, outputs: Tensor, targets: Tensor, ops: Any = tf) -> Tensor:
+        right = ops.one_hot(ops.cast(targets, ops.int32), self.output_size(0), dtype=outputs.dtype)
+        errors = -right * ops.nn.log_softmax(ops.reshape(outputs, right.shape))
+        return ops.reduce_sum(errors, axis=(1, 2)) / ops.reduce_sum(right, axis=(1, 2))
 
     def errors(self, outputs: np.ndarray, examples: Examples, dataset: Dataset) -> np.ndarray:
         targets = self.targets(examples, dataset)

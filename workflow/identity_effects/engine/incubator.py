@@ -48,6 +48,9 @@ def _import(libraries: str) -> None:
     gc.disable()
     if libraries == "training":
         runpy.run_path(str(_RUNTIME))["import_tensorflow"]()
+    if libraries == "torch":
+        with suppress(ImportError):  # the job says what to install
+            importlib.import_module("torch")
     for name in (*_FOR_ALL, *(_FOR_REPORTS if libraries == "reports" else ())):
         importlib.import_module(name)
     import pydantic

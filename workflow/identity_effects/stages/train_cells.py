@@ -56,7 +56,7 @@ def _complete(
             learner.confirm_reads(job.watched)
             job.confirm_unchanged()
             kept.save(number, dataset, fitted, trial)
-            if stored.add(number, trial, dataset):
+            if stored.add(number, trial, dataset, learner.packages):
                 save()
             progress.advance(1)
 

@@ -66,7 +66,7 @@ def write_text(path: Path, text: str, durable: bool = True) -> None:
 
 
 @cache
-def library_versions() -> dict[str, str]:
+def library_versions(*optional: str) -> dict[str, str]:
     names = (
         "numpy",
         "scipy",
@@ -76,6 +76,7 @@ def library_versions() -> dict[str, str]:
         "tensorflow",
         "keras",
         "scikit-learn",
+        *optional,
     )
     versions = {}
     for name in names:

@@ -50,7 +50,7 @@ class StoredTrials:
     def missing(self) -> list[int]:
         return [number for number in self._numbers if number not in self.trials]
 
-    def add(self, number: int, trial: Trial, dataset: Dataset) -> bool:
+    def add(self, number: int, trial: Trial, dataset: Dataset, packages: Sequence[str]) -> bool:
         """Whether this changes what is stored, which training again for `keep` seldom does."""
         charge(self._path.parent.name, [number])
         self._trained += 1
@@ -63,7 +63,7 @@ class StoredTrials:
         elif earlier and earlier.outputs is not None:
             return False
         self.trials[number] = trial
-        self.versions = storage.merge_versions([self.versions, storage.library_versions()])
+        self.versions = storage.merge_versions([self.versions, storage.library_versions(*packages)])
         return True
 
     def report(self) -> None:
