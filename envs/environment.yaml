@@ -33,4 +33,4 @@ dependencies:
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - tensorflow==2.22.0
-      - tokenizers==1.0.0
+      - tokenizers==0.23.3

@@ -12,6 +12,7 @@ import grimp
 import pytest
 import yaml
 
+from identity_effects.core.extras import EXTRAS
 from project import ROOT, copy_project, run
 from tiny_project import LETTERS, PICTURES, jobs, write_study
 
@@ -97,7 +98,7 @@ def test_the_conda_environment_has_all_that_a_job_imports():
         modules |= graph.find_upstream_modules(f"identity_effects.{folder}", as_package=True)
     imported = {name.partition(".")[0] for name in modules}
     distributions = metadata.packages_distributions()
-    third_party = imported - {*sys.stdlib_module_names, "identity_effects"}
+    third_party = imported - {*sys.stdlib_module_names, "identity_effects", *EXTRAS["pretrained"]}
     needed = {distributions[name][0].lower().replace("_", "-") for name in third_party}
     assert {"tensorflow", "psutil"} <= needed <= {pin.partition("==")[0] for pin in conda_pins()}
 

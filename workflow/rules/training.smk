@@ -1,8 +1,33 @@
+stage = bridge.stage("fetch_model")
+
+
+rule fetch_model:
+    """Download a pretrained model, once per user. Local, as nodes may be offline."""
+    output:
+        revision=RESULTS / "models/{name}.txt",
+    log:
+        stage.log,
+    wildcard_constraints:
+        name=stage.names,
+    priority: 100
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=500,
+    params:
+        launch=stage.launch,
+    shell:
+        RUN_STAGE
+
+
 stage = bridge.stage("prepare_encoding")
 
 
 rule prepare_encoding:
     """Store an encoding's costly vectors, once for all the cells that use them."""
+    input:
+        model=stage.reads("fetch_model"),
     output:
         codes=RESULTS / "datasets/codes/{name}.h5",
     log:
@@ -54,6 +79,7 @@ rule train_cells:
     """Train one large cell, or several small ones, for a range of trials."""
     input:
         datasets=stage.reads("make_datasets"),
+        model=stage.reads("fetch_model"),
     output:
         # It lists the files trials/<cell>/<range>.h5. As outputs, a rerun would delete them.
         index=RESULTS / "trials/batches/{name}.txt",

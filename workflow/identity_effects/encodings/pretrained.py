@@ -1,6 +1,5 @@
 """The token embeddings of a pretrained model: its input matrix, with no layer applied."""
 
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
@@ -51,11 +50,8 @@ class Settings(ReadVectors):
         if values.get("tokenizer") and values.get("weights"):
             return values
         revision = values.get("revision") and str(values["revision"])
-        study = (info.context or {}).get("folder", "")
-        folder = Path(study, os.path.expanduser(model)).resolve()  # noqa: PTH111
-        if not (revision or folder.exists()) and str(model).startswith((".", "/", "~")):
-            raise ValueError(f"{folder} does not exist. Name the model's folder.")
-        if revision or not folder.exists():
+        folder = sources.folder_named(model, revision, (info.context or {}).get("folder", ""))
+        if not folder:
             return {**values, "revision": sources.commit_of(str(model), revision)}
         fetch = sources.in_folder(folder)
         return {

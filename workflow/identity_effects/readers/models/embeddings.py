@@ -26,9 +26,11 @@ class Tokenizer:
         try:
             hook = None if leading_space else _without_added_space
             parts = json.loads(path.read_bytes(), object_hook=hook)
-            self._tokenizer = tokenizers.Tokenizer.from_str(json.dumps(parts)).compile()
+            self._tokenizer = tokenizers.Tokenizer.from_str(json.dumps(parts))
         except Exception as error:  # the library raises nothing more specific
             raise InputError(f"{path} is no tokenizer ({error}). Save it again.") from None
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
         unknown = parts["model"].get("unk_token")
         self._unknown = self._tokenizer.token_to_id(unknown) if unknown else None
         self._unknown = parts["model"].get("unk_id", self._unknown)
@@ -48,12 +50,10 @@ class Tokenizer:
         return self._encode(f" {word}")
 
     def _encode(self, text: str) -> list[int]:
-        return self._tokenizer.encode(
-            text, add_special_tokens=False, padding=None, truncation=None
-        ).ids
+        return self._tokenizer.encode(text, add_special_tokens=False).ids
 
     def spell(self, ids: Sequence[int]) -> str:
-        return " + ".join(self._tokenizer.decode_tokens(ids))
+        return " + ".join(map(self._tokenizer.id_to_token, ids))
 
     def words(self) -> list[str]:
         """Those of letters alone that are one token, in the model's order."""

@@ -1,16 +1,17 @@
 """A model's files, in a folder or on the Hugging Face Hub, whose local cache is asked first."""
 
 import json
+import os
 import re
-from collections.abc import Callable, Collection
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from identity_effects.errors import InputError
 from identity_effects.readers.vectors.selection import listing
 
 TOKENIZER = "tokenizer.json"
-_WEIGHTS, _SHARDS = "model.safetensors", "model.safetensors.index.json"
+WEIGHTS, SHARDS = "model.safetensors", "model.safetensors.index.json"
 _EMBEDDINGS = re.compile(
     r"(.+\.)?(word_embeddings?|wte|embed_tokens|embed_in|tok_embeddings|token_embedding"
     r"|shared|embeddings?)(\.weight)?"
@@ -34,7 +35,7 @@ def on_hub(model: str, revision: str | None) -> Fetch:
     def fetch(*names: str) -> Path:
         import huggingface_hub as hub
 
-        try:
+        with hub_errors(model, names[0]):
             for name in names:
                 found = hub.try_to_load_from_cache(model, name, None, revision)
                 if isinstance(found, str):
@@ -43,28 +44,49 @@ def on_hub(model: str, revision: str | None) -> Fetch:
                 with suppress(hub.errors.EntryNotFoundError):
                     return Path(hub.hf_hub_download(model, name, revision=revision))
             return Path(hub.hf_hub_download(model, names[-1], revision=revision))
-        except Exception as error:  # those of the HTTP client have no base in common with the Hub's
-            cause = str(error).strip().partition("\n")[0].partition(". ")[0]
-            raise InputError(
-                f"{model} is no folder, and its {names[0]} cannot be had from the Hugging Face Hub "
-                f"({cause}). Check the name, the revision and the network; a gated model needs "
-                "HF_TOKEN."
-            ) from None
 
     return fetch
 
 
-def commit_of(model: str, revision: str | None) -> str:
+@contextmanager
+def hub_errors(model: str, wanted: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # those of the HTTP client have no base in common with the Hub's
+        raise InputError(
+            f"{model} is no folder, and its {wanted} cannot be had from the Hugging Face Hub "
+            f"({cause_of(error)}). Check the name, the revision and the network; a gated model "
+            "needs HF_TOKEN."
+        ) from None
+
+
+def cause_of(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0].partition(". ")[0]
+
+
+def folder_named(model: str | Path, revision: str | None, study: str | Path) -> Path | None:
+    """None if the model is to be had from the Hub."""
+    folder = Path(study, os.path.expanduser(model)).resolve()  # noqa: PTH111
+    if not (revision or folder.exists()) and str(model).startswith((".", "/", "~")):
+        raise ValueError(f"{folder} does not exist. Name the model's folder.")
+    return folder if folder.exists() and not revision else None
+
+
+def is_commit(revision: str) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{40}", revision))
+
+
+def commit_of(model: str, revision: str | None, file: str = TOKENIZER) -> str:
     """The commit that a branch or tag stood for when this machine last fetched it."""
-    if revision and re.fullmatch("[0-9a-f]{40}", revision):
+    if revision and is_commit(revision):
         return revision
-    return on_hub(model, revision)(TOKENIZER).parent.name
+    return on_hub(model, revision)(file).parent.name
 
 
 def weights_file(fetch: Fetch, array: str | None) -> Path:
     """Of a model in several shards, only the one with the embeddings is fetched."""
-    path = fetch(_WEIGHTS, _SHARDS)
-    if path.name == _WEIGHTS:
+    path = fetch(WEIGHTS, SHARDS)
+    if path.name == WEIGHTS:
         return path
     try:
         shards = dict(json.loads(path.read_bytes())["weight_map"])
