@@ -17,6 +17,7 @@ from identity_effects.learners.common.kinds import make_learner
 from identity_effects.learners.settings import Learner
 from identity_effects.training.fitting import FittedNetwork, initial_weights
 from identity_effects.training.outputs import outputs_of
+from identity_effects.training.settings import TrainingSettings
 from project import ROOT
 
 TASK = api.make_task("alphabet", "distributed", trials=2)
@@ -59,8 +60,15 @@ def test_an_exported_built_in_network_is_saved_and_takes_any_batch(trained, tmp_
     np.testing.assert_allclose(predicted[:, 0], network.rate(WORDS), atol=1e-6)
 
 
-@pytest.mark.parametrize("kind", registry.kinds("learners"))
-def test_every_built_in_learner_is_exported_and_shows_its_activations(kind):
+NETWORKS = [
+    kind
+    for kind in registry.kinds("learners")
+    if issubclass(registry.load("learners", kind).Settings, TrainingSettings)
+]
+
+
+@pytest.mark.parametrize("kind", NETWORKS)
+def test_every_built_in_network_is_exported_and_shows_its_activations(kind):
     learner, dataset = make_learner(kind, "alphabet"), TASK.datasets[0]
     fitted = FittedNetwork(learner, initial_weights(learner, dataset, 0, 0))
     network = api.TrainedNetwork(learner, fitted, dataset)
