@@ -15,6 +15,7 @@ from identity_effects.config.figures import FigureEntry
 from identity_effects.config.model import Settings
 from identity_effects.core import registry
 from identity_effects.learners.custom.options import FOUND_OUT
+from identity_effects.learners.libraries import pytorch
 from identity_effects.learners.settings import Learner
 from identity_effects.locations import PROJECT
 from identity_effects.training.settings import TrainingSettings
@@ -50,7 +51,7 @@ def schema() -> dict[str, Any]:
     }
     # One mapping may sweep several kinds, and so hold the settings of any.
     settings: dict[str, Any] = {"name": {"type": "string"}}
-    for model in (*_models("learners").values(), Learner):
+    for model in (*_models("learners").values(), Learner, pytorch.Settings):
         for name, value in _sweepable(model)["properties"].items():
             if name in FOUND_OUT:
                 continue
@@ -108,6 +109,7 @@ def _tables() -> str:
     tables["Training, for every network"] = _table(TrainingSettings)
     for kind, model in _models("learners").items():
         tables[f"Learner `{kind}`"] = _table(model, TrainingSettings) + _defaults(kind)
+    tables["A PyTorch model"] = _table(pytorch.Settings, Learner)
     for family, title in (("tasks", "Task"), ("encodings", "Encoding")):
         tables |= {f"{title} `{kind}`": _table(model) for kind, model in _models(family).items()}
     return "".join(f"\n## {title}\n\n{table}" for title, table in tables.items())

@@ -804,6 +804,19 @@ $defs:
           items:
             additionalProperties: true
             type: object
+      device:
+        description: With `gpu`, its jobs ask the scheduler for one, and fail where there is none.
+        anyOf:
+        - enum:
+          - cpu
+          - gpu
+          type: string
+        - type: array
+          items:
+            enum:
+            - cpu
+            - gpu
+            type: string
     additionalProperties: false
   Encoding:
     anyOf:

@@ -36,11 +36,13 @@ from identity_effects.fingerprints.digests import digest
 from identity_effects.learners.common.kinds import LIBRARIES, is_scikit_learns
 from identity_effects.learners.custom import reads, users_code
 from identity_effects.learners.custom.options import CustomSettings
-from identity_effects.locations import SET_ASIDE
+from identity_effects.locations import PROJECT, SET_ASIDE
 from identity_effects.store import storage
 
 _IDLE_SECONDS = 10
 _EXAMPLES_TRIED = 64
+# What a build of it shows is known, so that the leaderboard can be planned without PyTorch.
+_ABSTRACTOR = PROJECT / "config" / "examples" / "abstractor.py"
 
 
 @dataclass(frozen=True)
@@ -113,7 +115,8 @@ def name_of(kind: Any) -> str:
 
 
 def _handed_over(kind: Any, document: Document, key: Key) -> str:
-    if hasattr(kind, "trainable_variables") and not isinstance(kind, type):
+    networks = (registry.load(LIBRARIES, library).Settings for library in ("keras", "pytorch"))
+    if any(settings.recognises(kind) for settings in networks):
         raise document.error(key, "is a model. Pass a function that builds one for each trial.")
     if not (callable(kind) or users_code.is_estimator(kind)):
         raise document.error(key, "should be a name, such as `lstm`.")
@@ -121,6 +124,8 @@ def _handed_over(kind: Any, document: Document, key: Key) -> str:
 
 
 def build_of(cell: Cell, in_this_process: bool = False) -> Build:
+    if cell.learner.kind == f"{_ABSTRACTOR}:build":
+        return Build("pytorch", [], {str(_ABSTRACTOR): reads.stamp(_ABSTRACTOR)}, {}, {}, {})
     if in_this_process:
         return _build(cell, users_code.code_of(cell.learner))
     memory = platformdirs.user_cache_path("identity-effects") / "models" / f"{_name(cell)}.json"

@@ -196,3 +196,6 @@ class Learner(SettingsGroup, ABC):
 
     def keras_model(self, dataset: Dataset, weights: Mapping[str, np.ndarray]) -> Any:
         raise InputError("this learner is no network, and has no Keras model.")
+
+    def torch_model(self, fitted: Fitted) -> Any:
+        raise InputError("this learner is no PyTorch model. For another network, use to_keras().")

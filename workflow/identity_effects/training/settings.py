@@ -1,4 +1,4 @@
-"""A learner that the TensorFlow loop fits. TensorFlow is imported only when that happens."""
+"""How a network is trained: by default in TensorFlow, which is imported only then."""
 
 import math
 from abc import abstractmethod
@@ -16,6 +16,11 @@ from identity_effects.training.devices import start_on_cpu
 from identity_effects.training.network import Network
 from identity_effects.training.runtime import start_tensorflow
 
+NO_GRADIENT = (
+    "the gradient is not finite at the first step, whatever the learning rate. The usual cause is "
+    "a square root, norm, logarithm or division that meets 0, as the distance of an equal pair "
+    "does; add a small number, as in sqrt(x + 1e-7)"
+)
 _WITH_ADAM = OnlyWith("optimizer", ("adam", "adamw"))
 _MOST_UNWEIGHTED = 2  # the first paper's ratio of unequal to equal examples
 _LARGEST_BATCH = 256

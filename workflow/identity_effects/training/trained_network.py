@@ -61,6 +61,10 @@ class TrainedNetwork:
         """A new Keras model with these weights."""
         return self.learner.keras_model(self._dataset, self.weights)
 
+    def to_torch(self) -> Any:
+        """A copy of the trained module, in evaluation mode, if the learner is a PyTorch model."""
+        return self.learner.torch_model(self._fitted)
+
     @property
     def classifier(self) -> Any:
         """The fitted scikit-learn estimator, if the learner is one."""

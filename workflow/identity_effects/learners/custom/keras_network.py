@@ -19,6 +19,7 @@ from identity_effects.learners.custom.keras_randomness import escaped_randomness
 from identity_effects.learners.custom.users_code import UsersCode, code_of
 from identity_effects.learners.settings import Learner
 from identity_effects.training.network import Batch, Dropout, Network, Pass, Weights, no_dropout
+from identity_effects.training.settings import NO_GRADIENT
 
 _STRAYED = "strayed"
 """Carried with the weights: 1 once any step's outputs were not probabilities."""
@@ -126,11 +127,7 @@ class KerasModel(Network):
             total = tf.reduce_sum(result.outputs) + result.extra_loss
         gradients = tape.gradient(total, trained, unconnected_gradients="zero")
         if not all(np.isfinite(tf.convert_to_tensor(part)).all() for part in gradients.values()):
-            raise InputError(
-                f"{self}: the gradient is not finite at the first step, whatever the learning "
-                "rate. The usual cause is a square root, norm, logarithm or division that meets 0, "
-                "as the distance of an equal pair does; add a small number, as in sqrt(x + 1e-7)"
-            )
+            raise InputError(f"{self}: {NO_GRADIENT}")
         return self, weights
 
     def constrained(self, weights: Weights) -> Weights:

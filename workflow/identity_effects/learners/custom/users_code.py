@@ -17,6 +17,7 @@ from typing import Any
 
 import numpy as np
 
+from identity_effects.core.extras import require_extra
 from identity_effects.core.learner import Shape
 from identity_effects.errors import InputError
 from identity_effects.learners.common.kinds import is_scikit_learns
@@ -116,6 +117,8 @@ class UsersCode:
         except InputError:
             raise
         except (Exception, SystemExit) as error:
+            if isinstance(error, ModuleNotFoundError) and error.name == "torch":
+                require_extra("torch", str(self))
             frames = traceback.extract_tb(error.__traceback__)
             lines = [frame.lineno for frame in frames if frame.filename == str(self._file)]
             place = f"{self}, line {lines[-1]}" if lines else self
@@ -193,6 +196,9 @@ def _listen() -> None:
             if not started:  # with our settings, which come too late after the import
                 started = True
                 start_tensorflow()
+        elif event == "import" and arguments[0].partition(".")[0] == "torch":
+            if "torch" not in sys.modules:  # so `_seeded` has not met its generator
+                importlib.import_module("torch").default_generator.manual_seed(0)
         else:
             _running[-1].hear(event, arguments)
 
@@ -243,8 +249,12 @@ def _seeded(seed: int) -> Iterator[None]:
     python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
     random.seed(seed)
     np.random.seed(seed)  # noqa: NPY002
+    torch = sys.modules.get("torch")
     try:
-        yield
+        with torch.random.fork_rng(devices=[]) if torch else nullcontext():
+            if torch:
+                torch.default_generator.manual_seed(seed)
+            yield
     finally:
         random.setstate(python_state)
         np.random.set_state(numpy_state)  # noqa: NPY002

@@ -1,4 +1,4 @@
-"""A user's Keras model as a learner. Its settings do what the user's function makes of them."""
+"""A user's Keras model as a learner."""
 
 import sys
 from collections.abc import Mapping
@@ -7,21 +7,14 @@ from typing import Any
 import numpy as np
 
 from identity_effects.core.dataset import Dataset
-from identity_effects.core.learner import Cost, InputLayer, Shape
+from identity_effects.core.learner import Shape
 from identity_effects.core.prose import Swept
-from identity_effects.learners import feedforward
-from identity_effects.learners.custom.options import CustomSettings, describe_options, sample_of
-from identity_effects.learners.settings import Learner
-from identity_effects.training.network import Network
+from identity_effects.learners.custom.networks import ONE_STEP, UsersNetwork
+from identity_effects.learners.custom.options import describe_options, sample_of
 from identity_effects.training.runtime import start_tensorflow
 
-_ONE_STEP = {"epochs": 1, "batch_size": "full", "steps_per_epoch": None, "first_examples": None}
 
-
-class Settings(Learner):
-    def build(self, shape: Shape) -> Network:
-        raise TypeError("a user's model is built for a data set, by `network_for`")
-
+class Settings(UsersNetwork):
     def network_for(self, dataset: Dataset) -> Any:
         """It ends in a sigmoid or softmax, or not, as the objective asks."""
         from identity_effects.learners.custom.keras_network import build_network
@@ -45,23 +38,13 @@ class Settings(Learner):
             "whose weights started from its own initialisers"
         )
 
-    def cost(self, shape: Shape) -> Cost:
-        """Taken to be that of a feedforward network."""
-        return feedforward.Architecture.cost(self, shape)
-
-    def input_layer(self) -> InputLayer | str:
-        return CustomSettings.input_layer(self)
-
-    def refuse_shape(self, shape: Shape) -> None:
-        """Only a rehearsal can tell."""
-
     def rehearse(self, dataset: Dataset, seed: int = 0) -> None:
         """One step, uncompiled: training falls back to that too, so it fails where this does."""
         start_tensorflow()
         from identity_effects.training.fitting import fit, initial_weights
         from identity_effects.training.loop import Loop
 
-        learner, dataset = self.model_copy(update=_ONE_STEP), sample_of(dataset)
+        learner, dataset = self.model_copy(update=ONE_STEP), sample_of(dataset)
         start = initial_weights(learner, dataset, seed, trial=0)
         fit(learner, dataset, start, seed=seed, trial=0, run=Loop.run)
 
