@@ -383,7 +383,10 @@ figures:
     plot: {title: "Equality, with all other pairs held out"}
   dr_table01_dimension:
     <<: *curves
-    caption: Accuracy by dimension, beside the published Table 1.
+    caption: >-
+      The share of pairs judged rightly, by the length of the vectors, beside the paper's Table 1.
+      The plain network has no DR units. Early fusion joins them to the input, and mid fusion to the
+      hidden layer.
     target: dr_table_1
     experiments: dr_dimension
     x: dimension
@@ -417,7 +420,9 @@ figures:
         not fitted: "at chance, fails to fit: test ≤ 61%, training < 95%"
   dr_alphabet_ratings: &ratings
     kind: intervals
-    caption: The gap on unseen symbols, without and with DR units.
+    caption: >-
+      How much higher equal pairs of unseen symbols are rated than unequal ones (the gap), without
+      DR units, with them at the input (early fusion), and with them in the hidden layer (mid).
     category: *further
     target: dr_alphabet
     experiments: dr_alphabet
@@ -487,6 +492,24 @@ record:
   question: >-
     Does a plain network learn whether two bit vectors are equal, and do differential rectifier (DR)
     units, which give it |x − y|, help?
+  answer:
+    - says: >-
+        The paper finds that a plain network stays near chance. With the settings that we had to
+        assume, it gets anything from {ceiling_plain.smallest_mean:.0%} to
+        {ceiling_plain.largest_mean:.0%} of new pairs right, depending on the vectors' length. DR
+        units at its input do help: on short vectors it gets a further
+        {small_beats_plain_early.smallest_mean:.0%} to {small_beats_plain_early.largest_mean:.0%}
+        right.
+      when: {ceiling_plain: [mixed, contradicted], small_beats_plain_early: supported}
+    - says: >-
+        They also help a feedforward network with unseen letters in Haar or distributed codes, but
+        are not enough with one-hot codes.
+      when:
+        dr_widens_gap_alphabet_haar_feedforward: supported
+        dr_widens_gap_alphabet_distributed_feedforward: supported
+        dr_generalises_alphabet_one-hot_feedforward: contradicted
+  further:
+    dr_forks: [at_chance_plain, ceiling_plain, fits_plain, imperfect_early, near_perfect_mid]
   figure: dr_table01_dimension
   accuracies:
     - dr_alphabet
@@ -503,6 +526,3 @@ record:
     - dr_training_size
     - dr_width
   sections: [papers.dr.equality_map:record_section, papers.dr.barrier:record_section]
-  protocol: >-
-    We take those settings from the authors' related work, and repeat no pair. The manual's
-    `dr-units.md` lists every decision.

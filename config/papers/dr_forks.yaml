@@ -102,7 +102,9 @@ claims:
 figures:
   dr_forks_curve:
     function: papers.dr.forks.curve_figure:draw
-    caption: Every specification, from the nearest to the paper's Table 1 to the furthest.
+    caption: >-
+      Each combination of settings (a specification) is a column, with the accuracies that it gives
+      above and its settings below. They run from the nearest to the paper's Table 1 to the furthest.
     <<: &curve
       target: dr_forks_curve
       any_of: &forks
@@ -131,10 +133,18 @@ tables:
 record:
   question: >-
     Which of the settings that the DR paper leaves out would give its numbers: chance for the plain
-    network, 65% for early fusion and 100% for mid fusion, all with a perfect fit?
+    network, 65% with DR units at the input and 100% with them in the hidden layer, all with a
+    perfect fit in training?
+  answer:
+    - says: None of the {dr_forks_curve.rows} combinations that we tried gives them all.
+      when: {dr_forks_curve.matches: 0, dr_forks_curve.rows: 252}
+    - says: >-
+        A high learning rate does hold the plain network back, by killing its hidden units, but
+        then it does not fit its training set either.
+      when:
+        units_die_plain: supported
+        high_rate_kills_plain: supported
+        death_explains_failure_plain: supported
   figure: dr_forks_curve
   accuracies: *forks
   sections: papers.dr.forks.specifications:record_section
-  protocol: >-
-    This asks what the authors may have run, and changes no default. The manual's `dr-forks.md` has
-    the forks and the score, which were fixed beforehand.

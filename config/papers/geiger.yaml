@@ -135,7 +135,9 @@ claims:
 figures:
   geiger_curves:
     kind: curve
-    caption: Test accuracy during training, with the published means and two of their standard errors.
+    caption: >-
+      Accuracy on new vectors as training goes on, for each task and length of vector, beside the
+      published means with two of their standard errors.
     target: geiger_curves
     any_of:
       - geiger_equality
@@ -155,6 +157,17 @@ record:
   question: >-
     With random vectors for symbols, do plain networks learn basic, sequential and hierarchical
     equality, and from how many examples?
+  answer:
+    - says: >-
+        A feedforward network learns whether two new vectors are equal from 2,004 examples, and
+        gets {basic_equality.smallest_mean:.0%} or more right. Whether two pairs are alike
+        (hierarchical equality) it learns from 95,104, to {hierarchical_equality.smallest_mean:.0%}
+        or more.
+      when: {basic_equality: supported, hierarchical_equality: supported}
+    - says: >-
+        An LSTM completes the pattern ABA for {sequential_equality.largest_mean:.0%} of new symbols
+        with the shortest vectors, so whether it passes our threshold of 90% stays open.
+      when: {sequential_equality: inconclusive}
   figure: geiger_curves
   accuracies:
     - geiger_equality
@@ -163,7 +176,3 @@ record:
     - geiger_hierarchical_dimension_10
     - geiger_sequential
     - geiger_sequential_one_rate
-  protocol: >-
-    The authors choose the rate and penalty by test accuracy. We take those of their published
-    curves for hierarchical equality, and otherwise choose on validation data. Their pretrained and
-    reused networks are not run. The manual's `geiger.md` lists every decision.

@@ -152,8 +152,9 @@ figures:
     colours: {well formed: C0, ill formed: C3}
     amend: papers.identity.published:mark_rating
     caption: >-
-      Each probe's rating. Bars are means with their 95% intervals, dots single trials, and diamonds
-      the published means.
+      How well formed the trained network finds each probe, for each code and number of layers.
+      One that has learned the rule rates equal pairs 1, and unequal ones 0. Bars are
+      means with their 95% intervals, dots single trials, and diamonds the published means.
     target: figure_1
     experiments: alphabet_feedforward
     plot: {title: "Alphabet, feedforward"}
@@ -163,7 +164,9 @@ figures:
     x: epoch
     series: encoding
     panels: depth
-    caption: The test loss during training, as the mean over trials with its 95% interval.
+    caption: >-
+      How far the ratings of the probes are from right (the test loss) during training, for each
+      code and number of layers. Lower is better. Lines are means, with their 95% intervals.
     target: figure_2
     experiments: alphabet_feedforward
     plot: {title: "Alphabet, feedforward"}
@@ -249,12 +252,27 @@ record:
   question: >-
     Can a network that has learned to tell AA from AB do the same for symbols that it never saw,
     and how does that depend on their encoding?
+  answer:
+    - says: >-
+        As the paper says, that depends on the vectors that stand for the symbols. If they are all
+        at right angles (one-hot or Haar codes), a feedforward network cannot tell a new pair YY
+        from YZ. If they overlap (distributed codes), it partly can, and rates equal pairs
+        {distributed_codes_generalise_feedforward.smallest_mean:.2f} to
+        {distributed_codes_generalise_feedforward.largest_mean:.2f} higher on a scale from 0 to 1.
+        An LSTM partly can too.
+      when:
+        orthogonal_codes_fail_feedforward: supported
+        distributed_codes_generalise_feedforward: supported
+        distributed_codes_generalise_lstm: supported
+    - says: >-
+        The paper also says that handwritten digits generalise better when a barely trained image
+        classifier encodes them, which our trials neither establish nor refute.
+      when:
+        undertrained_cnn_widens_gap_feedforward: [inconclusive, supported]
+        undertrained_cnn_widens_gap_lstm: inconclusive
+  further:
+    replication: depth_hurts_lstm
+    undertrained: [undertrained_cnn_widens_gap_feedforward, undertrained_cnn_widens_gap_lstm]
   figure: fig01_alphabet_feedforward_ratings
   ratings: *all
   sections: [papers.identity.agreement:record_section, papers.identity.loss_curves:record_section]
-  protocol: >-
-    By default we run what the authors ran, not what they printed: a CNN rate of 1.0 (printed:
-    0.001), a rate of 0.001 for the feedforward network on digits (0.01), piecewise linear LSTM
-    gates (sigmoid), forget-gate biases of 1 (Gaussian), and Adam's β₂ = 0.999 (1). Where their code
-    departs from its own intent, as in some digit probes, we follow the text. The manual's
-    `protocol.md` lists every decision.

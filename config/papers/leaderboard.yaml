@@ -1,4 +1,4 @@
-# Every learner on the same tasks and codes, with the same budget (docs/leaderboard.md).
+# Every learner on the same tasks and codes, with the same budget.
 title: Leaderboard
 citation: The comparison is ours. docs/learners.md credits each learner to its authors.
 
@@ -200,6 +200,22 @@ tables:
 
 record:
   question: >-
-    Given the same data and tuning, which learners break the one-hot barrier, which learn identity
-    and which only similarity, and is context normalisation a DR unit in disguise?
+    Given the same data and tuning, which learners carry a rule over to new symbols even with
+    one-hot codes, and do they learn that items are the same, or only that they are similar?
+  answer:
+    - says: >-
+        With one-hot codes, the three learners that are built to compare items (the ESBN, CoRelNet
+        and a Siamese network) get over 90% on new symbols in
+        {shared_comparers_break_through.supported} of {shared_comparers_break_through.tests} tests.
+        An LSTM, a plain Transformer, a relation net and DR units stay below that.
+      when:
+        shared_comparers_break_through: [mixed, supported]
+        standard_networks_stop: supported
+        dr_units_stop: supported
+    - says: >-
+        But what the three, and DR units, learn is “similar” and not “same”: when unequal items
+        are close they get at most {comparers_learn_similarity.largest_mean:.0%} right. Normalising
+        each input's items together (context norm) does better there than DR units.
+      when: {comparers_learn_similarity: supported, context_norm_is_sharper_than_dr: supported}
+  table: leaderboard
   accuracies: [leaderboard_same, leaderboard_aba, leaderboard_same_symbols, leaderboard_aba_symbols]

@@ -56,14 +56,24 @@ claims:
 figures:
   replication_intervals:
     function: papers.replication.figure:draw
-    caption: Each test's mean and interval on the fresh seed.
+    caption: Each test's mean and interval on the fresh seed, beside what its claim needs.
     claims: replication
 
 record:
   question: >-
     On a fresh seed, with the numbers of trials fixed beforehand: does depth hurt the LSTM, which 40
     trials leave open, and are unseen letters rated higher than the first paper shows?
+  answer:
+    - says: >-
+        Unseen letters are rated higher than the paper shows, at
+        {unseen_letters_rated_higher.largest_mean:.2f} against 0.52, though its own sampling error
+        may explain that.
+      when:
+        unseen_letters_rated_higher: supported
+        unseen_letters_rated_higher_than_sampling_explains: inconclusive
+    - says: >-
+        With two or three layers the LSTM's mean test loss is {depth_hurts_lstm.smallest_mean:.2f}
+        to {depth_hurts_lstm.largest_mean:.2f} above that with one, and the claim that both depths
+        hurt is {depth_hurts_lstm.verdict}.
+      when: {depth_hurts_lstm: [supported, inconclusive], depth_hurts_lstm.tests: 2}
   ratings: [fresh_orthogonal_codes]
-  protocol: >-
-    It is the first paper's. Five more open claims, all on digits, would exceed this study's budget
-    of one core-hour. The manual's `replication.md` has the power and the costs.

@@ -1,4 +1,4 @@
-# The identity paper's theorems, and their limits (docs/theory.md). The experiments are ours.
+# The identity paper's theorems, and their limits. The experiments are ours.
 title: Theory
 citation: >-
   Simone Brugiapaglia, Matthew Liu and Paul Tupper, “Invariance, encodings, and generalization:
@@ -87,8 +87,9 @@ figures:
   theory_input_scale:
     <<: &curve {kind: curve, measure: gap, series: [learner, optimizer], x_scale: linear}
     caption: >-
-      The test of Theorem 5 as printed, which allows the LSTM no gap at any scale. The feedforward
-      network, which Theorem 4 covers, is the control.
+      How much higher equal pairs of unseen letters are rated than unequal ones (the gap), by the
+      size of the initial weights. Theorem 5 as printed allows the LSTM no gap at any size. The
+      feedforward network, which Theorem 4 covers, is the control.
     target: theory
     experiments: [theory_scale_sgd, theory_scale]
     x: input_init_std
@@ -101,7 +102,9 @@ figures:
       measure: gap
       x: [encoding, learner, optimizer, prediction]
       amend: papers.theory.figures:add_prediction
-    caption: Theorem 6 covers Adam with one-hot codes, but not with Haar codes.
+    caption: >-
+      The gap of a feedforward network that Adam has trained. Theorem 6 rules one out with one-hot
+      codes, but not with Haar codes.
     target: theory
     experiments: theory_adam
     reads: theory_adam/theory.csv
@@ -156,6 +159,17 @@ record:
   question: >-
     Brugiapaglia, Liu and Tupper prove that some learners cannot tell equal from unequal pairs of
     unseen symbols. Do their theorems hold on real networks, and where do they end?
+  answer:
+    - says: >-
+        The theorems on feedforward networks hold, in exact checks on real training runs. The one
+        on recurrent networks is false as printed: it allows an LSTM no preference for equal pairs
+        of unseen symbols, and we find one of up to {theorem_5.largest_mean:.2f}, where a learned
+        rule would give 1.
+      when: {theorem_4: supported, theorem_6: supported, theorem_5: contradicted}
+    - says: >-
+        Just outside the theorems, with the Adam optimizer and Haar codes, a feedforward network
+        has one too, of {haar_adam_feedforward.largest_mean:.2f}.
+      when: {haar_adam_feedforward: contradicted}
   figure: theory_input_scale
   ratings: [theory_codes, theory_adam, theory_scale, theory_scale_sgd]
   sections: papers.theory.theorems:record_section

@@ -62,7 +62,9 @@ figures:
   tong_by_symbols:
     kind: curve
     <<: &by_symbols
-      caption: Rich and lazy networks by the number of training symbols, beside the formula.
+      caption: >-
+        Accuracy on pairs of new symbols by the number of training symbols, for rich and lazy
+        networks, beside the authors' formula for a rich one.
       target: tong_by_symbols
       experiments: tong_symbols
     measure: [test_accuracy, best_test_accuracy]
@@ -85,10 +87,15 @@ tables:
     <<: *by_symbols
 
 record:
-  question: From how few symbols does a network learn equality, if it learns features or is lazy?
+  question: >-
+    From how few symbols does a network learn equality, if training reshapes its hidden features,
+    and if it hardly moves them (a lazy network)?
+  answer:
+    - says: >-
+        Five are enough for a network that learns features (a rich one), which then gets
+        {rich_needs_few.smallest_mean:.0%} of the pairs of new symbols right. A lazy one gets at
+        most {lazy_needs_many.largest_mean:.0%} with any of the few symbols that we tried, where
+        chance is 50%.
+      when: {rich_needs_few: supported, lazy_needs_many: supported, rich_beats_lazy: supported}
   figure: tong_by_symbols
   accuracies: tong_symbols
-  protocol: >-
-    The published values are a formula's, and no measurements. `best_test_accuracy` is the authors'
-    score, the best of 25 evaluations, and so is chosen on test data. The manual's `tong.md` lists
-    every decision.

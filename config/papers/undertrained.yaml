@@ -134,7 +134,9 @@ claims:
 figures:
   undertrained_conditions:
     kind: intervals
-    caption: The gap on unseen digits in each condition. A dot is one CNN's mean over its trials.
+    caption: >-
+      How much higher equal pairs of the unseen digits are rated than unequal ones (the gap), for
+      each way to encode them. A dot is one CNN's mean over its trials or, without a CNN, one trial.
     <<: &conditions
       target: undertrained_conditions
       any_of: &all [undertrained_codes, undertrained_unseen, undertrained_sgd, undertrained_noise]
@@ -159,11 +161,24 @@ tables:
 
 record:
   question: >-
-    Does an undertrained CNN help because its outputs are noisy, or because images of 0 to 7 put
-    some probability on 8 and 9, and does it help with every CNN and optimizer?
+    The first paper finds that networks do better on unseen digits, 8 and 9, if a barely trained
+    image classifier (a CNN) encodes them. Is that because its outputs are noisy, or because images
+    of 0 to 7 put some probability on 8 and 9, and does it hold for every CNN and optimizer?
+  answer:
+    - says: >-
+        Networks owe much of their success on 8 and 9 to the probability that images of 0 to 7 put
+        on those digits: both kinds do worse when it is hidden. For a feedforward network, mere
+        noise on one-hot codes helps too.
+      when:
+        hiding_hurts_feedforward: supported
+        hiding_hurts_lstm: supported
+        noise_helps_feedforward: supported
+    - says: >-
+        But our CNNs leave open whether an undertrained one is better than a trained one at all,
+        and the feedforward network's result depends on the optimizer.
+      when:
+        epoch_1_helps_feedforward: inconclusive
+        epoch_1_helps_lstm: inconclusive
+        sgd_is_like_adam_feedforward_cnn-1: contradicted
   figure: undertrained_conditions
   ratings: *all
-  protocol: >-
-    The first paper's jamais vu protocol at depth 1, on six independently trained CNNs. Trials are
-    averaged within a CNN, and the CNNs are the observations. The manual's `undertrained.md` gives
-    the design.

@@ -139,7 +139,9 @@ claims:
 figures:
   webb_accuracy:
     kind: intervals
-    caption: Accuracy on withheld symbols, with and without context normalisation.
+    caption: >-
+      Accuracy on the symbols that were withheld from training, of 100 in all, for each task. Context
+      normalisation standardises each feature over the items of one problem.
     any_of: &all
       - webb_same_different_95
       - webb_same_different_98
@@ -165,10 +167,17 @@ record:
   question: >-
     Does a network that sees only how items resemble each other learn a rule from five symbols, where
     a Transformer does not?
+  answer:
+    - says: >-
+        With context normalisation, that network (the ESBN) learns three rules from five symbols,
+        and gets over 90% right on new ones. A Transformer learns the simplest rule, same or
+        different, from five symbols too. From two it falls behind, and misses a further
+        {esbn_beats_transformer.largest_mean:.0%} of the problems.
+      when:
+        from_five_symbols_esbn: supported
+        esbn_learns_match_to_sample: supported
+        esbn_learns_distribution_of_three: supported
+        from_five_symbols_transformer: supported
+        esbn_beats_transformer: supported
   figure: webb_accuracy
   accuracies: *all
-  protocol: >-
-    We run the frozen random encoder of their Tables 15 to 18, not the convolutional one of their
-    main results, on glyphs of another font and with fewer test problems. The larger tasks have
-    fewer than their 10 trials: six, and one on identity rules or without normalisation. The
-    manual's `webb.md` lists every decision.

@@ -67,9 +67,10 @@ def test_the_methods_are_prose_with_the_sizes_of_the_data(walked):
 
 def test_the_page_holds_everything_and_needs_no_other_file(walked):
     page = (walked[0] / "out/index.html").read_text("utf-8")
-    assert page.count('<img src="data:image/png;base64,') == 8 and page.count("<table>") == 8
+    assert page.count('<img src="data:image/png;base64,') == 8 and page.count("<table>") == 10
     assert "More symbols help" in page and "lowest validation loss" in page
-    assert "<script" not in page and not re.search(r'(src|href)="(?!data:|#)', page)
+    assert "<pre>" not in page and ">held-out accuracy</th>" in page
+    assert page.count("<script") == 1 and not re.search(r'(src|href)="(?!data:|#)', page)
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")

@@ -69,7 +69,7 @@ rule test_experiment:
         ),
         markdown=[RESULTS / "{name}/summary.md", RESULTS / "{name}/tests.md"],
         latex=[RESULTS / "{name}/summary.tex", RESULTS / "{name}/tests.tex"],
-        findings=RESULTS / "{name}/findings.txt",
+        findings=[RESULTS / "{name}/findings.txt", RESULTS / "{name}/findings.md"],
     log:
         stage.log,
     wildcard_constraints:
@@ -154,7 +154,7 @@ stage = bridge.stage("write_page")
 
 
 rule write_page:
-    """Put a study's findings, figures, tables and methods on one HTML page."""
+    """Put the findings, figures, tables and methods of a run on one HTML page."""
     input:
         findings=stage.reads("test_experiment"),
         plots=stage.reads("plot_experiment"),
@@ -162,6 +162,7 @@ rule write_page:
         theory=stage.reads("apply_theorems"),
         claims=stage.reads("write_table"),
         figures=stage.reads("draw_figure"),
+        papers=stage.reads("write_record"),
     output:
         page=RESULTS / "{name}.html",
     log:

@@ -12,6 +12,7 @@ from identity_effects.config.validation import suggest, validate
 from identity_effects.core.settings import SettingsGroup
 from identity_effects.locations import PROJECT
 from identity_effects.reporting.plots.look import PLAIN, Look
+from identity_effects.reporting.record.sentence import Sentence
 
 FOLDER = PROJECT / "config" / "papers"
 
@@ -21,8 +22,14 @@ class Record(SettingsGroup):
 
     question: str = ""
     """What the paper asks, in a sentence."""
+    answer: tuple[Sentence, ...] = ()
+    """In plain words. A sentence is shown only where the run has the verdicts it rests on."""
     figure: str = ""
     """The figure for the front page. By default, its first."""
+    table: str = ""
+    """A table to stand under that figure on the paper's page."""
+    further: dict[str, Names] = Field(default_factory=dict)
+    """By the name of another study of ours, the claims that it takes further."""
     ratings: Names = ()
     """Experiments whose every rating is kept."""
     accuracies: Names = ()
@@ -30,7 +37,7 @@ class Record(SettingsGroup):
     sections: Names = ()
     """Functions that get the record's folder and those experiments, and return Markdown."""
     protocol: str = ""
-    """Where our protocol departs from the printed one."""
+    """Where our protocol departs from the printed one. A longer text goes in `<name>.md`."""
 
 
 class PaperEntry(SettingsGroup):
@@ -69,6 +76,13 @@ class Paper:
         return self.entry.title or self.name
 
     @property
+    def protocol(self) -> str:
+        """Its design, departures and assumptions, in Markdown."""
+        file = FOLDER / f"{self.name}.md"
+        text = file.read_text("utf-8-sig") if file.is_file() else ""
+        return f"{self.entry.record.protocol}\n\n{text}".strip()
+
+    @property
     def targets(self) -> set[str]:
         products = (*self.figures.values(), *self.tables.values())
         return {target for product in products for target in product.target}
@@ -104,7 +118,30 @@ def read_paper(name: str, asked_in: Document, key: Key) -> Paper:
     if headline and headline not in drawn and not entry.jobs:  # whose figures only the plan knows
         problem = f"the paper has no figure {headline!r}. {suggest(headline, drawn)}"
         raise document.error(("record", "figure"), problem)
-    return Paper(name, entry, read_claims(entry.claims, document), figures, tables, document)
+    paper = Paper(name, entry, read_claims(entry.claims, document), figures, tables, document)
+    _refuse_unknown_names(paper, known)
+    return paper
+
+
+def _refuse_unknown_names(paper: Paper, papers: list[str]) -> None:
+    """Claims are known by how their names begin, since `each` adds values that may not be run."""
+    record, claims = paper.entry.record, [claim.name for claim in paper.claims]
+    tables = [*paper.tables, f"{paper.name}_agreement"]
+
+    def check(name: str, known: list[str], what: str, *key: str | int) -> None:
+        if not any(f"{name}_".startswith(f"{start}_") for start in known):
+            problem = f"there is no {what} {name!r}. {suggest(name, known)}"
+            raise paper.document.error(("record", *key), problem)
+
+    if record.table:
+        check(record.table, tables, "table", "table")
+    for index, sentence in enumerate(record.answer):
+        for name in sorted(sentence.sources):
+            check(name, claims + tables, "claim or table", "answer", index, "when")
+    for study, names in record.further.items():
+        check(study, papers, "paper", "further", study)
+        for name in names:
+            check(name, claims, "claim", "further", study)
 
 
 def read_claims(written: list[Any], document: Document) -> list[ClaimEntry]:

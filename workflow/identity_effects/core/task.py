@@ -72,6 +72,10 @@ class Task(SettingsGroup):
     def describe(settings: Swept) -> str:
         """The first sentence of the methods."""
 
+    def explain_probes(self) -> str:
+        """What their names mean, for the caption of a figure that shows them."""
+        return ""
+
     def objective(self) -> Objective:
         return YES_OR_NO
 

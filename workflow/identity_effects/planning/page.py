@@ -1,18 +1,18 @@
-"""The job that puts a user's study on one HTML page."""
-
-from typing import Any
+"""The job that puts a run on one HTML page."""
 
 from identity_effects.core.jobs import Job, derived
 from identity_effects.planning.products import Catalogue
+from identity_effects.planning.summaries import about_probes
+from identity_effects.reporting.plots.look import EXPERIMENTS_PLOTS
 
 _SHOWN = ("test_experiment", "plot_experiment", "describe_methods", "apply_theorems")
 
 
 def page(catalogue: Catalogue) -> list[Job]:
-    """The papers' experiments have the record instead."""
+    """A paper is shown as its record has it, and not experiment by experiment."""
     config = catalogue.config
     experiments = config.users_experiments
-    if not experiments and not config.figures:
+    if not (experiments or config.figures or config.papers):
         return []
     reads = {
         f"{job.rule} {name}": (job, name)
@@ -28,11 +28,18 @@ def page(catalogue: Catalogue) -> list[Job]:
         for file in (f"tables/{stem}_claims.md", f"tables/{stem}_claim_tests.md")
         if (job := catalogue.writer_of(file))
     }
-    note = ". ".join(
-        filter(None, dict.fromkeys(config.experiments[name].note for name in experiments))
-    )
+    notes = [config.settings.scale.label] * bool(config.papers)
+    notes += [config.experiments[name].note for name in experiments]
     figures = {f"figures/{job.name}.png": job for job in catalogue.targets.get("figures", [])}
     reads |= {file: (job, file) for file, job in figures.items()}
-    settings: dict[str, Any] = {"experiments": experiments, "claims": list(claims), "note": note}
-    settings["figures"] = [[file, job.caption] for file, job in figures.items()]
+    if config.papers:
+        reads["record"] = catalogue.targets["record"][0], "record"
+    ratings = EXPERIMENTS_PLOTS["ratings"]
+    settings = {
+        "papers": [paper.name for paper in config.papers],
+        "experiments": [[e, about_probes(ratings, [config.experiments[e]])] for e in experiments],
+        "claims": list(claims),
+        "figures": [[file, job.caption] for file, job in figures.items()],
+        "note": ". ".join(filter(None, dict.fromkeys(notes))),
+    }
     return [derived("write_page", "index", settings, reads | claims, seconds=1)]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from typing import Any
 
-from identity_effects.analysis.statements import Located
+from identity_effects.analysis.statements import RATING, Located
 from identity_effects.config.claims import among, candidates
 from identity_effects.config.figures import Declared, Drawn, Product
 from identity_effects.config.loading import Config
@@ -15,7 +15,7 @@ from identity_effects.core.encoding import Use
 from identity_effects.core.jobs import Job, with_needs
 from identity_effects.errors import InputError
 from identity_effects.planning.products import Catalogue
-from identity_effects.planning.summaries import encoding_modules
+from identity_effects.planning.summaries import about_probes, encoding_modules
 from identity_effects.reporting.plots.look import PLAIN, Plot
 
 _CLAIM_TABLES = (
@@ -133,20 +133,22 @@ def _add(catalogue: Catalogue, study: Study, rule: str, name: str, product: Prod
         options["claims"] = [claim.model_dump(mode="json") for claim in claims]
         options["criteria"] = catalogue.config.settings.statistics.model_dump()
         modules += encoding_modules(catalogue.config.experiments[name] for name in experiments)
-    look = study.paper.entry.plot if study.paper else PLAIN
+    look, caption = study.paper.entry.plot if study.paper else PLAIN, product.caption
     if isinstance(product, Declared):
         if not (cells := _named_cells(catalogue.config, experiments, product)):
             return None
         what = product.model_dump(mode="json", include=set(Plot.model_fields))
         options = {"what": what, "cells": cells, "amend": product.amend}
         modules = _measuring_modules([*product.measure, product.amend])
+        if RATING in product.measure:
+            caption = about_probes(caption, [catalogue.config.experiments[e] for e in experiments])
     return catalogue.product(
         rule,
         name,
         product.function,
         targets=product.target or (name,),
         category=product.category or (study.paper.title if study.paper else _USERS[rule]),
-        caption=product.caption,
+        caption=caption,
         reads=reads,
         options=options,
         modules=modules,

@@ -31,6 +31,12 @@ def summaries(experiment: Experiment, collected: Job, settings: Settings) -> lis
     ]
 
 
+def about_probes(caption: str, experiments: Iterable[Experiment]) -> str:
+    """A caption, and what the names of those experiments' probes mean."""
+    tasks = (cell.task for experiment in experiments for cell in experiment.cells)
+    return " ".join(filter(None, dict.fromkeys([caption, *(t.explain_probes() for t in tasks)])))
+
+
 def encoding_modules(experiments: Iterable[Experiment]) -> tuple[str, ...]:
     cells = (cell for experiment in experiments for cell in experiment.cells)
     return tuple(sorted({type(cell.encoding).__module__ for cell in cells if cell.encoding}))

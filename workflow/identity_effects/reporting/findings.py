@@ -1,9 +1,9 @@
-"""An experiment's main findings, as a few lines for the terminal."""
+"""An experiment's main findings: a reading of each cell, the clear effects, and any warnings."""
 
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -14,13 +14,24 @@ from identity_effects.analysis.readings import Reading, judged_gap
 from identity_effects.analysis.sweeps import conditions
 from identity_effects.core.prose import counted
 from identity_effects.core.registry import by_encoding
-from identity_effects.reporting.tables import number, with_interval
+from identity_effects.reporting.markup import markdown
+from identity_effects.reporting.tables import as_markdown, number, with_interval
 from identity_effects.store.results import Results
 from identity_effects.tasks.common.facts import easier_test, unlike_lengths
 
 _MOST_EFFECTS = 12
 _TRAINING_LIBRARIES = ("tensorflow", "keras", "scikit-learn")
 _SHOWN = ("train_accuracy", "test_accuracy", "train_majority")
+
+
+class _Cell(NamedTuple):
+    name: str
+    reading: str
+    gap: str
+    trained: str
+    held_out: str
+    basis: str
+    ratings: str
 
 
 def findings(
@@ -30,15 +41,45 @@ def findings(
     criteria: Criteria,
     note: str = "",
 ) -> str:
-    lines = [
-        *_cells(results, readings, tests, criteria),
+    """For the terminal."""
+    width, gap, lines = max(map(len, results.cell_names)), in_words(judged_gap(results)), []
+    for cell in _cells(results, readings, tests):
+        lines.append(
+            f"{cell.name:<{width}}  {gap} {cell.gap:>5}  "
+            f"accuracy {cell.trained} trained, {cell.held_out} held out  "
+            f"{cell.reading}{f' ({cell.basis})' if cell.basis else ''}"
+        )
+        if cell.ratings:
+            lines.append(f"{'':<{width}}  ratings: {cell.ratings}")
+    lines += _remarks(results, readings, tests, criteria)
+    title = f"{results.name}: {results.trials} trials" + (f" ({note})" if note else "")
+    return "".join(f"{line}\n" for line in (title, *(f"  {line}" for line in lines)))
+
+
+def findings_table(
+    results: Results, readings: Sequence[Reading], tests: pd.DataFrame, criteria: Criteria
+) -> str:
+    """The same in Markdown."""
+    columns = ["cell", "reading", in_words(judged_gap(results)), "training accuracy"]
+    columns += ["held-out accuracy", "rests on", "ratings"]
+    table = pd.DataFrame(_cells(results, readings, tests), columns=columns)
+    remarks = _remarks(results, readings, tests, criteria)
+    return (
+        f"Means over {counted(results.trials, 'trial')}, with intervals in brackets.\n\n"
+        f"{as_markdown(table.loc[:, (table != '').any()])}\n"
+        + "".join(f"- {markdown(remark)}\n" for remark in remarks)
+    )
+
+
+def _remarks(
+    results: Results, readings: Sequence[Reading], tests: pd.DataFrame, criteria: Criteria
+) -> list[str]:
+    return [
         *_effects(results, tests, criteria),
         *_unfitted(results, readings),
         *_warnings(results, tests, criteria),
         *_about_the_test(results),
     ]
-    title = f"{results.name}: {results.trials} trials" + (f" ({note})" if note else "")
-    return "".join(f"{line}\n" for line in (title, *(f"  {line}" for line in lines)))
 
 
 def would_settle(trials: float, unit: str = "trial") -> str:
@@ -48,10 +89,8 @@ def would_settle(trials: float, unit: str = "trial") -> str:
     return f"{count} {unit}s would settle it"
 
 
-def _cells(
-    results: Results, readings: Sequence[Reading], tests: pd.DataFrame, criteria: Criteria
-) -> Iterator[str]:
-    width, by_cell = max(map(len, results.cell_names)), conditions(results)
+def _cells(results: Results, readings: Sequence[Reading], tests: pd.DataFrame) -> Iterator[_Cell]:
+    by_cell = conditions(results)
     means = pd.DataFrame({key: pd.DataFrame(results.by_cell(key)).mean(axis=1) for key in _SHOWN})
     gap = judged_gap(results)
     # The first tests of a gap are those of each cell against 0.
@@ -68,16 +107,18 @@ def _cells(
             verdicts.ONLY_FAMILIAR: "all test rows of one label are familiar",
         }.get(reading.verdict)
         has_basis = reading.verdict != verdicts.ONLY_FAMILIAR and not math.isnan(reading.mean)
-        detail = "; ".join(filter(None, [basis * has_basis, remark]))
-        yield (
-            f"{name:<{width}}  {in_words(gap)} {number(reading.gap, 2):>5}  "
-            f"accuracy {number(mean['train_accuracy'], 2)} trained, "
-            f"{number(mean['test_accuracy'], 2)} held out  "
-            f"{reading.verdict}{f' ({detail})' if detail else ''}"
+        ratings = by_cell.get(name, {})
+        shows_ratings = len(ratings) > 2 or reading.verdict == verdicts.ONLY_FAMILIAR
+        rated = (f"{probe} {number(pd.Series(ratings[probe]).mean())}" for probe in ratings)
+        yield _Cell(
+            name,
+            reading.verdict,
+            number(reading.gap, 2),
+            number(mean["train_accuracy"], 2),
+            number(mean["test_accuracy"], 2),
+            "; ".join(filter(None, [basis * has_basis, remark])),
+            "; ".join(rated) if shows_ratings else "",
         )
-        if len(ratings := by_cell.get(name, {})) > 2 or reading.verdict == verdicts.ONLY_FAMILIAR:
-            rated = (f"{probe} {number(pd.Series(ratings[probe]).mean())}" for probe in ratings)
-            yield f"{'':<{width}}  ratings: {'; '.join(rated)}"
 
 
 def _effects(results: Results, tests: pd.DataFrame, criteria: Criteria) -> list[str]:

@@ -1,53 +1,56 @@
-"""A study's findings, figures, tables and methods as one HTML page that needs no other file."""
+"""A run's papers, findings, figures, tables and methods as one HTML page."""
 
 import base64
-from collections.abc import Mapping
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, StrictUndefined
-from markdown_it import MarkdownIt
-from markupsafe import Markup
 
+from identity_effects.reporting.html import embedded, rendered
 from identity_effects.reporting.plots.look import EXPERIMENTS_PLOTS
+from identity_effects.reporting.record.folded import Folded
+from identity_effects.reporting.record.front_page import SUBJECT, TERMS, TITLE
 
 _TABLES = {"summary": "Summary", "tests": "Tests", "theory": "What the theory predicts"}
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["image", "link"])
 
 
 def page(
-    experiments: Mapping[str, Path], claims: list[Path], figures: Mapping[Path, str], note: str
+    experiments: Mapping[Path, str],
+    claims: Sequence[Path],
+    figures: Mapping[Path, str],
+    note: str,
+    papers: Sequence[Folded] = (),
 ) -> str:
-    """Of each experiment's folder, the Markdown tables of verdicts, and captioned PNG files."""
+    """Of folders with their ratings' captions, Markdown tables of verdicts, and captioned PNGs."""
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    template = environment.from_string(_text(Path(__file__).with_suffix(".html")))
-    return template.render(
+    template = _text(Path(__file__).with_suffix(".html"))
+    [script] = re.findall(r"(?s)<script>(.*)</script>", template)
+    return environment.from_string(template).render(
+        title=TITLE if papers else "What the study found",
         note=note,
-        claims=[_rendered(path) for path in claims],
-        figures=[(path.stem, text, _embedded(path)) for path, text in figures.items()],
-        experiments={
-            name: {
-                "findings": _text(folder / "findings.txt"),
-                "figures": {
-                    text: _embedded(folder / f"{stem}.png")
-                    for stem, text in EXPERIMENTS_PLOTS.items()
-                },
-                "tables": {
-                    text: _rendered(folder / f"{stem}.md") for stem, text in _TABLES.items()
-                },
-                "methods": _rendered(folder / "methods.md"),
-            }
-            for name, folder in experiments.items()
-        },
+        subject=SUBJECT,
+        terms=rendered(TERMS),
+        papers=papers,
+        claims=[rendered(_text(path)) for path in claims],
+        figures=[(path.stem, text, embedded(path)) for path, text in figures.items()],
+        experiments={folder.name: _parts(folder, text) for folder, text in experiments.items()},
+        # The page's policy lets no other script run.
+        script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+
+
+def _parts(folder: Path, about_ratings: str) -> dict[str, Any]:
+    captions = EXPERIMENTS_PLOTS | {"ratings": about_ratings}
+    return {
+        "findings": rendered(_text(folder / "findings.md")),
+        "figures": {text: embedded(folder / f"{stem}.png") for stem, text in captions.items()},
+        "tables": {text: rendered(_text(folder / f"{stem}.md")) for stem, text in _TABLES.items()},
+        "methods": rendered(_text(folder / "methods.md")),
+    }
 
 
 def _text(path: Path) -> str:
     return path.read_text(encoding="utf-8")
-
-
-def _rendered(path: Path) -> Markup:
-    return Markup(_MARKDOWN.render(_text(path).replace(" ± ", "\u00a0±\u00a0")))
-
-
-def _embedded(path: Path) -> str:
-    return f"data:image/png;base64,{base64.b64encode(path.read_bytes()).decode()}"

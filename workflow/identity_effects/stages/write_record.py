@@ -7,7 +7,7 @@ from identity_effects.engine.assignment import Assignment
 from identity_effects.engine.checkout import checkout
 from identity_effects.reporting.record import costs, data
 from identity_effects.reporting.record.front_page import write_front
-from identity_effects.reporting.record.paper_page import paper_page
+from identity_effects.reporting.record.paper_page import paper_page, with_links
 from identity_effects.reporting.record.summary import summarise
 from identity_effects.store import storage
 from identity_effects.store.csv_tables import write_csv
@@ -32,7 +32,7 @@ def run(job: Assignment) -> None:
         write_csv(folder / f"{name}_costs.csv", costs.by_name(paid))
         summaries.append(summary := summarise(folder, paper, paid, costs.by_stage(paid), commit))
         summary.write(folder)
-        storage.write_text(
-            folder / f"{name}.md", paper_page(folder, paper, summary, kept, paid, note)
-        )
+        page = paper_page(folder, paper, summary, kept, paid, note)
+        studies = [other["name"] for other in job.settings["papers"]]
+        storage.write_text(folder / f"{name}.md", with_links(page, studies))
     write_front(folder, summaries, commit, note)

@@ -1,8 +1,4 @@
-"""Two-letter words, well formed if the letters are the same.
-
-Probes are named by role: A, E and S are known symbols, Y and Z the first two held-out ones, and xy
-is the first unequal training word.
-"""
+"""Two-letter words, well formed if the letters are the same."""
 
 from collections.abc import Sequence
 from typing import Annotated, Literal
@@ -53,6 +49,12 @@ class Settings(SymbolTask):
     def imbalance(self) -> float:
         equal, unequal = self.word_counts(max(self.known_count(), self.fewest_known()))
         return unequal / equal
+
+    def explain_probes(self) -> str:
+        return (
+            "AA is an equal training word, and xy an unequal one. Y and Z are symbols that "
+            "training never showed, and E and S ones that it did."
+        )
 
     def novel_probes(self) -> tuple[list[str], list[str]]:
         return ["YY", "ZZ"], ["YZ", "ZY"]

@@ -1,8 +1,6 @@
 """Pairs of images, well formed if they show the same class.
 
-X and Y are training images of two classes, X' and Y' new images of known classes, and 8 and 9 the
-first two held-out classes. `XX` and `X'X'` pair two images of one class. `88` is one image twice,
-and `88'` two different ones. The test set `new_images` has many pairs like `X'X'` and `X'Y'`.
+The test set `new_images` has many pairs like the probes `X'X'` and `X'Y'`.
 """
 
 from collections.abc import Collection, Sequence
@@ -130,6 +128,15 @@ class Settings(SymbolTask):
 
     def imbalance(self) -> float:
         return self.unequal_ratio
+
+    def explain_probes(self) -> str:
+        u, v = _novel_names(self)
+        return (
+            "X and Y are training images of two classes, X' and Y' new images of known classes, "
+            f"and {u} and {v} images of classes that training never showed. XX, X'X' and {u}{u}' "
+            f"are two images of one class, and {u}{u} is one image twice. So X'{u} is a new image "
+            "of a known class beside one of a new class."
+        )
 
     def novel_probes(self) -> tuple[list[str], list[str]]:
         u, v = _novel_names(self)

@@ -65,6 +65,9 @@ class Settings(Task):
     def size(self) -> tuple[int, int]:
         return self.train_size, 2**self.levels
 
+    def explain_probes(self) -> str:
+        return "A probe is the test examples of one pattern, whose equal letters are equal vectors."
+
     def novel_probes(self) -> tuple[list[str], list[str]]:
         patterns = _PATTERNS[self.levels]
         return list(patterns[::2]), list(patterns[1::2])

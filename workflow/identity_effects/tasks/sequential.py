@@ -63,6 +63,9 @@ class Settings(Task):
     def size(self) -> tuple[int, int]:
         return self.train_size or self.train_symbols * (self.train_symbols - 1), 5
 
+    def explain_probes(self) -> str:
+        return "ABA follows the rule and ABB breaks it. Training never showed their first symbol."
+
     def novel_probes(self) -> tuple[list[str], list[str]]:
         return ["ABA"], ["ABB"]
 

@@ -148,6 +148,12 @@ class Settings(Task):
         _, counts = np.unique(self._list.labels["train"], return_counts=True)
         return 1 if self._list.options else float(counts.max() / counts.min())
 
+    def explain_probes(self) -> str:
+        return (
+            "Each probe is a condition of the test list or, where it names none, a label. "
+            "Familiar rows repeat a training sequence."
+        )
+
     def novel_probes(self) -> tuple[list[str], list[str]]:
         stimuli = self._list
         is_good = {

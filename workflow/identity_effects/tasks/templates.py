@@ -95,6 +95,12 @@ class Settings(SymbolTask):
         fewer, more = sorted([len(self.positive), len(self.negative)])
         return more / fewer
 
+    def explain_probes(self) -> str:
+        return (
+            "Different letters of a pattern stand for different symbols. A pattern's seen strings "
+            "were trained on, and its novel ones are made of symbols that training never showed."
+        )
+
     def novel_probes(self) -> tuple[list[str], list[str]]:
         return [f"{p} novel" for p in self.positive], [f"{p} novel" for p in self.negative]
 

@@ -110,6 +110,9 @@ class Settings(Task):
     def follows_a_protocol(self) -> bool:
         return True
 
+    def explain_probes(self) -> str:
+        return "The positive test pairs stand in the relation, and the negative ones do not."
+
     def novel_probes(self) -> tuple[list[str], list[str]]:
         return ["positive"], ["negative"]
 

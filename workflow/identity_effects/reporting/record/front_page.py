@@ -8,20 +8,35 @@ import pandas as pd
 from identity_effects.core.progress import format_duration
 from identity_effects.core.prose import listed
 from identity_effects.reporting.markup import markdown
-from identity_effects.reporting.record.summary import FAILURES, Summary
+from identity_effects.reporting.record.answer import FAILURES
+from identity_effects.reporting.record.summary import Summary
 from identity_effects.reporting.tables import as_markdown
 from identity_effects.store import storage
 from identity_effects.store.csv_tables import write_csv
 
 _MOST_FAILURES = 4
 _STAGES = ["rule", "experiment", "jobs", "seconds", "cpu_seconds", "paper"]
-_TERMS = (
-    "Each claim's verdict is computed from tests over many trials. It is *supported* if every "
-    "test is; *contradicted*, or *not reproduced* where we had to assume settings, if tests go "
-    "against it; *mixed* if its conditions disagree; *at most small* if any effect lies within a "
-    "small margin; and *inconclusive* if the trials cannot tell. A published value *agrees* if "
-    "ours is within sampling error of it, plus a small allowance. The *gap* is how much higher a "
-    "network rates equal than unequal pairs of unseen symbols, from 0 to 1."
+TITLE = "What the reproduction found"
+SUBJECT = (
+    "When can a neural network learn that two things are the same, for things that it has never "
+    "seen? Each study below asks a part of that."
+)
+TERMS = """\
+- A *trial* trains one network on newly drawn data. A *cell* is one combination of settings.
+- A *code* is the vector that stands for a symbol. *One-hot* codes have a single 1, *Haar* codes \
+are random and at right angles to each other, and *distributed* codes have several 1s, and overlap.
+- A *probe* is an input that the trained network *rates*, from 0 (breaks the rule) to 1 (follows \
+it). The *gap* is how much higher it rates equal than unequal pairs of unseen symbols: 1 if it has \
+learned the rule, and 0 if it cannot tell them apart.
+- A claim is *supported* if all its tests are. It is *contradicted* if a test goes against it, or \
+*not reproduced* where we had to assume settings, and *mixed* if another test supports it. It is \
+*at most small* if any effect lies within a small margin, and *inconclusive* if the trials cannot \
+tell.
+- A published value *agrees* if ours is within sampling error of it, plus a small allowance.
+"""
+_EARLIER_RULES = (
+    "These verdicts were made under earlier rules, by which “mixed” needed no test against the "
+    "claim, and “no effect” fewer trials."
 )
 
 
@@ -36,11 +51,10 @@ def write_front(
     stages = [row for paper in papers for row in paper.stages]
     write_csv(folder / "stages.csv", pd.DataFrame(stages, columns=_STAGES))
     parts = [
-        "# What the reproduction found",
-        note and f"**{markdown(note)}.**",
-        "When can a neural network learn that two things are the same, for things that it has "
-        "never seen? Each heading leads to a page with that study's claims, figures and tables.",
-        _TERMS,
+        f"# {TITLE}",
+        bold_note(note),
+        f"{SUBJECT} Its heading leads to a page with all its claims, figures and tables.",
+        *_folded("The words used here", [TERMS]),
         *(part for paper in papers for part in _section(paper)),
         *_making(papers, commit, outdated),
     ]
@@ -49,6 +63,23 @@ def write_front(
 
 def paragraphs(parts: Iterable[str]) -> str:
     return "\n\n".join(part.strip() for part in parts if part) + "\n"
+
+
+def bold_note(note: str) -> str:
+    return note and f"**{markdown(note)}.**"
+
+
+def opening(paper: Summary) -> Iterator[str]:
+    """Its question, the answer and the figure."""
+    yield paper.question and f"**{markdown(paper.question)}**"
+    yield markdown(paper.answer)
+    if paper.figure:
+        yield from figure(paper.figure, paper.caption)
+
+
+def figure(file: str, caption: str) -> Iterator[str]:
+    yield f"![{markdown(Path(file).stem.replace('_', ' '))}]({file})"
+    yield caption and f"*{markdown(caption)}*"
 
 
 def written_by(commit: str) -> str:
@@ -66,12 +97,14 @@ def untimed_warning(count: int) -> str:
 
 def _section(paper: Summary) -> Iterator[str]:
     yield f"## [{markdown(paper.title)}]({paper.name}.md)"
-    yield markdown(paper.question)
+    yield from opening(paper)
     cost = f"- **Cost:** {format_duration(paper.cpu_seconds)} of processor time."
-    yield "\n".join([*paper.findings(), *_failures(paper), cost])
-    if paper.figure:
-        yield f"![{markdown(paper.title)}]({paper.figure})"
-        yield f"*{markdown(paper.caption)}*"
+    verdicts = "\n".join([*paper.findings(), *_failures(paper), cost])
+    yield from _folded("The verdicts", [verdicts, _EARLIER_RULES * paper.earlier_rules])
+
+
+def _folded(heading: str, parts: Iterable[str]) -> list[str]:
+    return [f"<details><summary>{heading}</summary>", *parts, "</details>"]
 
 
 def _failures(paper: Summary) -> Iterator[str]:
@@ -103,8 +136,7 @@ def _making(papers: Sequence[Summary], commit: str, outdated: Sequence[Summary])
         yield f"**Not shown to have this commit's training code and settings:** {titles}."
     yield (
         f"{written_by(commit)} {which} was trained by that commit's training code, or *adopted*: "
-        "kept from earlier code after a sample had repeated bit for bit. A *cell* is one "
-        "combination of settings."
+        "kept from earlier code after a sample had repeated bit for bit."
     )
     if not outdated and any(paper.commit != commit for paper in papers):
         yield (

@@ -1,18 +1,29 @@
 """A paper's page of the record, made from its tables."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 import pandas as pd
 
+from identity_effects.analysis.claims import INCONCLUSIVE
 from identity_effects.core.progress import format_duration
 from identity_effects.core.prose import counted, listed
 from identity_effects.reporting.claim_tables import RULE, verdicts_for_readers
+from identity_effects.reporting.findings import would_settle
 from identity_effects.reporting.markup import markdown
-from identity_effects.reporting.record.front_page import paragraphs, untimed_warning, written_by
-from identity_effects.reporting.record.summary import FAILURES, Summary, read_claims
+from identity_effects.reporting.record.answer import FAILURES
+from identity_effects.reporting.record.front_page import (
+    bold_note,
+    figure,
+    opening,
+    paragraphs,
+    untimed_warning,
+    written_by,
+)
+from identity_effects.reporting.record.summary import Summary, read_claims
 from identity_effects.reporting.tables import as_markdown
 from identity_effects.store.results import Results
 from identity_effects.store.storage import merge_versions
@@ -37,51 +48,80 @@ def paper_page(
     return paragraphs(
         [
             f"# {markdown(paper['title'])}",
-            note and f"**{markdown(note)}.**",
-            markdown(paper["citation"]),
-            markdown(paper["question"]),
-            "\n".join(summary.findings()),
-            "[The front page](README.md) explains the terms.",
-            *(["## Findings", *sections] if any(sections) else []),
-            *_claims(read_claims(folder, paper), paper),
+            bold_note(note),
+            *opening(summary),
+            paper["table"] and (folder / paper["table"]).read_text("utf-8"),
+            f"Source: {markdown(paper['citation'])}",
+            *_verdicts(read_claims(folder, paper), paper, summary),
+            *(["## Further findings", *sections] if any(sections) else []),
             *_products(paper),
-            *_protocol(paper),
+            *_design(paper),
             *_cost(summary, parts),
             *_provenance(paper, summary, parts),
         ]
     )
 
 
-def _claims(claims: pd.DataFrame, paper: Paper) -> Iterator[str]:
+def with_links(page: str, studies: Collection[str]) -> str:
+    """Turns "the study `name`" into a link, for those studies whose pages stand beside this one."""
+    return re.sub(
+        r"(?<!\[)[Tt]he\sstudy\s`(\w+)`",
+        lambda found: f"[{found[0]}]({found[1]}.md)" if found[1] in studies else found[0],
+        page,
+    )
+
+
+def _verdicts(claims: pd.DataFrame, paper: Paper, summary: Summary) -> Iterator[str]:
+    if findings := summary.findings():
+        yield "## The verdicts"
+        yield "\n".join(findings)
+        yield "See [the words used here](README.md)."
     if claims.empty:
         return
+    claims = claims.sort_values("ours", kind="stable")
     if len(failed := claims[claims["verdict"].isin(FAILURES)]):
-        yield "## What failed, and the likely reason"
-        yield "\n".join(map(_failure, failed.sort_values("ours", kind="stable").to_dict("records")))
+        yield "### What failed, and the likely reason"
+        yield "\n".join(_failure(row) + _further(row, paper) for row in failed.to_dict("records"))
+    if len(unsettled := claims[claims["verdict"] == INCONCLUSIVE]):
+        yield "### What stays open"
+        yield "Brackets hold the interval of a test's mean."
+        yield "\n".join(_open(row) + _further(row, paper) for row in unsettled.to_dict("records"))
     links = (f"[{markdown(stem)}](tables/{stem}_claim_tests.md)" for stem in paper["claims"])
-    yield "## Every claim"
+    yield "### Every claim"
     yield f"{RULE} An effect is the range of the tests' means. The tests: {', '.join(links)}."
     for ours, rows in claims.groupby("ours"):
-        yield "### Our own claims" if ours else ""
-        yield as_markdown(verdicts_for_readers(rows.assign(reason="")))
+        yield "#### Our own claims" if ours else ""
+        yield as_markdown(verdicts_for_readers(rows.assign(reason="", conditions="")))
 
 
 def _failure(row: Mapping[Any, Any]) -> str:
     return (
         f"- {'Our claim ' * row['ours']}“{markdown(row['statement'])}” is *{row['verdict']}*, with "
         f"{row['supported']} of {row['tests']} tests for it and {row['contradicted']} against. "
+        + f"Conditions: {markdown(row['conditions'])}. " * bool(row["conditions"])
         + f"Note: {markdown(row['warning'])}. " * bool(row["warning"])
         + (markdown(row["reason"]) or "We know no reason.")
     )
 
 
+def _open(row: Mapping[Any, Any]) -> str:
+    needs = f" needs {row['measure']} {row['claimed']}" if row["tests"] else ""
+    notes = [row["conditions"], row["warning"], would_settle(row["trials_needed"], row["unit"])]
+    text = f"“{row['statement']}”{needs}: {'; '.join(filter(None, notes)) or 'it has no test'}."
+    return f"- {'Our claim ' * row['ours']}{markdown(text)}"
+
+
+def _further(row: Mapping[Any, Any], paper: Paper) -> str:
+    studies = (name for name, claims in paper["further"].items() if row["claim"] in claims)
+    return "".join(f" The study `{name}` takes it further." for name in studies)
+
+
 def _products(paper: Paper) -> Iterator[str]:
+    if figures := [f for f in paper["captions"] if f.endswith(".png") and f != paper["figure"]]:
+        yield "## More figures"
+    for name in figures:
+        yield from figure(name, paper["captions"][name])
     captions = {Path(file): markdown(text) for file, text in paper["captions"].items()}
-    if figures := [file for file in captions if file.suffix == ".png"]:
-        yield "## Figures"
-    for file in figures:
-        yield f"![{markdown(file.stem)}]({file.as_posix()})"
-        yield f"*{captions[file]}*"
     tables = (
         f"- [{markdown(file.stem)}]({file.as_posix()}) "
         f"([CSV]({file.with_suffix('.csv').as_posix()})): {captions[file]}"
@@ -99,9 +139,9 @@ def _products(paper: Paper) -> Iterator[str]:
     )
 
 
-def _protocol(paper: Paper) -> Iterator[str]:
+def _design(paper: Paper) -> Iterator[str]:
     if paper["assumed"] or paper["protocol"]:
-        yield "## Protocol"
+        yield "## Design, departures and assumptions"
     yield paper["assumed"] and f"**What the paper leaves out.** {markdown(paper['assumed'])}"
     yield paper["protocol"]
 

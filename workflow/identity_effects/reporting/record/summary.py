@@ -8,13 +8,12 @@ from typing import Any, Self
 
 import pandas as pd
 
-from identity_effects.analysis.claims import CONTRADICTED, MIXED, NOT_REPRODUCED, VERDICTS
+from identity_effects.analysis.claims import VERDICTS
 from identity_effects.core.prose import counted, listed
 from identity_effects.reporting.claim_tables import TEXT_COLUMNS
+from identity_effects.reporting.record.answer import answer
 from identity_effects.store import storage
 from identity_effects.store.csv_tables import read_csv
-
-FAILURES = (CONTRADICTED, NOT_REPRODUCED, MIXED)
 
 
 @dataclass(frozen=True)
@@ -34,6 +33,9 @@ class Summary:
     adopted_cells: int
     commit: str
     files: list[str]
+    answer: str = ""
+    earlier_rules: bool = True
+    """Whether its verdicts are those of a release that stored neither this nor an answer."""
 
     @classmethod
     def read(cls, folder: Path, name: str) -> Self:
@@ -67,12 +69,12 @@ def summarise(
     folder: Path, paper: Mapping[str, Any], parts: pd.DataFrame, stages: pd.DataFrame, commit: str
 ) -> Summary:
     """`paper` is as the plan describes it. `parts` and `stages` are its rows of `costs`."""
-    claims = read_claims(folder, paper)[["statement", "verdict", "ours"]]
+    claims = read_claims(folder, paper)
     return Summary(
         name=paper["name"],
         title=paper["title"],
         question=paper["question"],
-        claims=json.loads(claims.to_json(orient="records")),
+        claims=json.loads(claims[["statement", "verdict", "ours"]].to_json(orient="records")),
         agreement=_agreement(folder, paper),
         figure=paper["figure"],
         caption=paper["captions"].get(paper["figure"], ""),
@@ -81,6 +83,8 @@ def summarise(
         adopted_cells=parts.query("adopted and rule == 'train_cells'")["work"].nunique(),
         commit=commit,
         files=paper["files"],
+        answer=answer(folder, paper["answer"], claims),
+        earlier_rules=False,
     )
 
 

@@ -68,6 +68,12 @@ class ProblemTask(SymbolTask):
     def planned_problems(self) -> int:
         return self.training_problems(max(self.known_count(), self.fewest_known()))
 
+    def explain_probes(self) -> str:
+        return (
+            "A probe is the test problems of one form, and its rating is the probability that "
+            "the right option gets."
+        )
+
     def novel_probes(self) -> tuple[list[str], list[str]]:
         return list(dict.fromkeys(form.probe for form in self.forms)), []
 

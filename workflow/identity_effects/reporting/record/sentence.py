@@ -1,0 +1,49 @@
+"""A sentence of a paper's answer, as its file declares it."""
+
+from collections.abc import Mapping
+from string import Formatter
+from typing import Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from identity_effects.core.prose import listed
+from identity_effects.core.settings import SettingsGroup
+
+OF_A_CLAIM = ("verdict", "smallest_mean", "largest_mean", "tests", "supported", "contradicted")
+_VERDICTS = ("supported", "mixed", "at most small", "contradicted", "inconclusive")
+
+
+class Sentence(SettingsGroup):
+    says: str
+    """`{CLAIM.COLUMN}` is from a claim's row, and `{TABLE.COLUMN}` counts a table's true rows."""
+    when: dict[str, tuple[int | str, ...]] = Field(min_length=1)
+    """What it rests on: by claim the verdicts, or by placeholder the numbers, that allow it."""
+
+    @field_validator("when", mode="before")
+    @classmethod
+    def _one_needs_no_brackets(cls, when: Any) -> Any:
+        if not isinstance(when, Mapping):
+            return when
+        return {name: v if isinstance(v, list | tuple) else [v] for name, v in when.items()}
+
+    @model_validator(mode="after")
+    def _can_be_checked(self) -> Self:
+        for name, allowed in self.when.items():
+            if "." not in name and not set(allowed) <= set(_VERDICTS):
+                raise ValueError(f"the verdict on {name} must be {listed(_VERDICTS, 'or')}.")
+        for name in self.placeholders:
+            source, _, column = name.partition(".")
+            if source not in self.sources or not column:
+                raise ValueError(f"write {{{name}}} as {{NAME.COLUMN}}, with a NAME from `when`.")
+            if source in self.when and column not in OF_A_CLAIM:
+                raise ValueError(f"a claim has no `{column}`. Use {listed(OF_A_CLAIM, 'or')}.")
+        return self
+
+    @property
+    def sources(self) -> set[str]:
+        """The claims and tables that it rests on."""
+        return {name.partition(".")[0] for name in self.when}
+
+    @property
+    def placeholders(self) -> list[str]:
+        return [name for _, name, _, _ in Formatter().parse(self.says) if name is not None]
