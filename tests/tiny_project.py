@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -33,15 +34,6 @@ PAGE = "write_page index"
 LETTERS, PICTURES = "results/letters/ratings.csv", "results/pictures/ratings.csv"
 EFFECT = "hash(1)"
 """As a line of a module, this counts as code for all that import it."""
-_PRINT_PLAN = """
-import json, pathlib, sys
-sys.path.insert(0, "workflow")
-from identity_effects.config.loading import load_config
-from identity_effects.planning.plan import make_plan
-jobs = make_plan(load_config([pathlib.Path(name) for name in sys.argv[1:]])).jobs.values()
-fields = ("rule", "name", "key", "unkeyed")
-print(json.dumps([{field: getattr(job, field) for field in fields} for job in jobs]))
-"""
 
 
 def write_study(folder):
@@ -152,8 +144,8 @@ class TinyProject:
 
     def plan(self, study="study.yaml"):
         """Its jobs, as this copy of the code plans them."""
-        command = [sys.executable, "-c", _PRINT_PLAN, *filter(None, [study])]
-        return json.loads(subprocess.check_output(command, cwd=self.root))
+        shutil.copy(ROOT / "tests/print_plan.py", self.root)
+        return json.loads(run("print_plan", *filter(None, [study]), cwd=self.root))
 
     def hold(self, pattern, *arguments, nth=1, module="snakemake"):
         command = [sys.executable, "-m", module, *self._complete(arguments)]

@@ -28,7 +28,8 @@ def notes(project, experiment):
 def test_harmless_edits_to_the_loop_and_the_data_sets_are_announced_and_adopted(project, finished):
     project.edit("training/loop.py")
     project.edit("tasks/alphabet.py")
-    notice = project.run(LETTERS, "--dry-run").splitlines()[-1]
+    *_, notice, forecast = project.run(LETTERS, "--dry-run").splitlines()
+    assert re.fullmatch(r"This run would take about \d+ s on 2 cores\.", forecast)
     assert re.match(
         r"The code has changed since the training of 2 cells.* about \d+ s on one core", notice
     )

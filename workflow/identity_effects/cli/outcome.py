@@ -4,10 +4,10 @@ import sys
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from identity_effects.cli.tracking import holds_all_trials
 from identity_effects.config.loading import Config
 from identity_effects.core.jobs import Job, with_needs
 from identity_effects.core.prose import describe
+from identity_effects.engine.forecast import holds_all_trials
 from identity_effects.engine.receipts import is_current
 
 

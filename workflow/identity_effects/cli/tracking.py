@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache, lru_cache
 from pathlib import Path
 
 from identity_effects.core.jobs import Job
+from identity_effects.engine.forecast import stored_share, wall_seconds
 from identity_effects.engine.receipts import read_receipt, receipt_name
 
 # Before so much is done, start-up costs would pass for the pace.
@@ -26,7 +26,7 @@ class Tracker:
         self.finished: set[Job] = set()
         self.running: list[Job] = []
         self.failing: list[Job] = []
-        self._stored_before = {job: self._stored_share(job) for job in self.jobs}
+        self._stored_before = {job: stored_share(job, results) for job in self.jobs}
         self._share = dict(self._stored_before)
         self._busy_seconds = dict.fromkeys(self.jobs, 0.0)
         self._busy_at_last_step = dict(self._busy_seconds)
@@ -46,7 +46,7 @@ class Tracker:
         self.failing = [job for job in begun if job not in ended and self._has_failed(job)]
         self.running = [job for job in begun if job not in (*ended, *self.failing)]
         for job in begun:
-            share = 1 if job in ended else self._stored_share(job)
+            share = 1 if job in ended else stored_share(job, self._results)
             if share > self._share[job]:
                 self._share[job], self._busy_at_last_step[job] = share, self._busy_seconds[job]
         return ended
@@ -59,19 +59,12 @@ class Tracker:
             return None
         pace = sum(self._busy_at_last_step.values()) / done
         left = {
-            job.id: max(
+            job: max(
                 pace * cost - (self._busy_seconds[job] - self._busy_at_last_step[job]), cost / 4
             )
             for job, cost in estimates.items()
         }
-
-        @cache
-        def chain(job: Job) -> float:
-            return left[job.id] + max(
-                (chain(need) for need in job.needs if need.id in left), default=0
-            )
-
-        return max(sum(left.values()) / max(self._cores, len(self.running)), *map(chain, self.jobs))
+        return wall_seconds(left, max(self._cores, len(self.running)))
 
     def remarks(self, job: Job) -> list[str]:
         """What a job has said besides its progress."""
@@ -110,39 +103,3 @@ class Tracker:
         with suppress(OSError):
             return path.stat().st_mtime >= self._started
         return False
-
-    def _stored_share(self, job: Job) -> float:
-        """Of a training job's cost, by the trials or epochs on disk."""
-        done = 0.0
-        if job.rule == "train_cells":
-            first, stop = job.settings["trials"]
-            for work in job.work:
-                files = work.files(self._results / work.folder)
-                done += work.seconds * min(_longest(files, "trials") / (stop - first), 1)
-            if done:  # the rest is its start-up
-                done += job.seconds - sum(work.seconds for work in job.work)
-        if job.progress:
-            pattern, array, steps = job.progress
-            made = _longest(self._results.glob(pattern), array) - steps.start
-            done = job.seconds * min(max(made, 0) / len(steps), 1)
-        return done / job.seconds
-
-
-def holds_all_trials(results: Path, file: str, trials: int) -> bool:
-    return _longest([results / file], "trials") >= trials
-
-
-def _longest(files: Iterable[Path], array: str) -> int:
-    lengths = [0]
-    for file in files:
-        with suppress(OSError, KeyError):  # replaced or damaged: its job will see to that
-            lengths.append(_length(file, array, file.stat().st_mtime_ns))
-    return max(lengths)
-
-
-@lru_cache(maxsize=4096)
-def _length(file: Path, array: str, modified: int) -> int:
-    import h5py
-
-    with h5py.File(file, "r", locking=False) as stored:
-        return len(stored[array])

@@ -6,12 +6,12 @@ not, an input that looks newer is marked `ancient`.
 
 import atexit
 import math
+import os
 import re
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -24,6 +24,7 @@ from identity_effects.core.jobs import Job, output_patterns
 from identity_effects.engine import patches, warm_start
 from identity_effects.engine.agenda import Agenda, assignments_folder
 from identity_effects.engine.clearing import clear_for, refuse_users_files
+from identity_effects.engine.forecast import forecast, stored_share
 from identity_effects.engine.ownership import LAUNCHER
 from identity_effects.engine.recovery import take_over
 from identity_effects.errors import InputError, errors_as_one_line
@@ -143,7 +144,6 @@ class Bridge:
         methods = {method.name for method in self._workflow.deployment_settings.deployment_method}
         python = "python" if "CONDA" in methods else sys.executable
         assignment = self._agenda.assignment_path(job)
-        self._assign(job)  # Snakemake's triggers may run a job that is not due
         command = [python, "-P", str(LAUNCHER), str(assignment)]
         return [*warm_start.prefix(job), *command] if self._may_fork() else command
 
@@ -177,7 +177,7 @@ class Bridge:
     @contextmanager
     def _building_graph(self, is_reporting: bool) -> Iterator[None]:
         workflow, self._is_reporting = self._workflow, is_reporting
-        patches.before_deciding_what_runs(workflow.dag, self._force_due)
+        patches.around_deciding_what_runs(workflow.dag, self._deciding)
         if not workflow.is_main_process:
             yield
             return
@@ -191,7 +191,7 @@ class Bridge:
         with errors_as_one_line():
             if workflow.touch and running:
                 raise InputError(_NO_TOUCH)
-            self._after_graph()
+            self._after_graph(running)
             if self._will_run():
                 clear_for(self.results, self.jobs, running)
                 patches.forget_files(workflow)
@@ -221,7 +221,15 @@ class Bridge:
         forced = [job for job in jobs if job.rule in rules or dag.forcefiles & {*self.files([job])}]
         self._agenda = Agenda(jobs, self.results, () if self._is_reporting else forced)
 
-    @errors_as_one_line()
+    @contextmanager
+    def _deciding(self) -> Iterator[None]:
+        with errors_as_one_line():
+            self._force_due()
+            yield
+            # Snakemake's triggers may also run a job that is not due.
+            for job in self._planned(self._workflow.dag.needrun_jobs()):
+                self._assign(job)
+
     def _force_due(self) -> None:
         dag = self._workflow.dag
         for job in self._planned(dag.jobs).keys() - self._admitted:
@@ -229,12 +237,10 @@ class Bridge:
             if not self._workflow.is_main_process:
                 if not self._agenda.assignment_path(job).exists():  # the node's plan is another
                     raise InputError(_CHANGED)
-            elif self._agenda.is_due(job):
-                self._assign(job)
-                if any(Path(file).exists() for file in self.files([job])):
-                    dag.forcefiles.update(self.files([job]))
+            elif self._agenda.is_due(job) and any(map(os.path.exists, self.files([job]))):
+                dag.forcefiles.update(self.files([job]))
 
-    def _after_graph(self) -> None:
+    def _after_graph(self, running: Mapping[Job, Any]) -> None:
         due = {
             job: node
             for job, node in self._planned(self._workflow.dag.jobs).items()
@@ -249,13 +255,19 @@ class Bridge:
             )
         if outdated := sum(self._workflow.dag.reason(node).forced for node in due.values()):
             logger.info(f"Jobs whose results are out of date, and so forced: {outdated}")
-        if notice := self._earlier.notice(due):
-            # In a dry run it would be lost above the list of jobs.
-            say = partial(print, notice, file=sys.stderr)
-            if self._workflow.dryrun:
-                atexit.register(say)
-            else:
-                say()
+        notice = self._earlier.notice(due)
+        if self._workflow.dryrun and running:  # these would be lost above the list of jobs
+            closing = filter(None, [notice, self._forecast(running)])
+            atexit.register(print, *closing, sep="\n", file=sys.stderr)
+        elif notice:
+            print(notice, file=sys.stderr)
+
+    def _forecast(self, running: Mapping[Job, Any]) -> str:
+        resumed = (job for job in running if not self._agenda.is_forced(job))
+        stored = {job: stored_share(job, self.results) for job in resumed}
+        # Given only --jobs, as for a cluster, a dry run has one core.
+        cores = self.cores if self.cores > 1 else self._workflow.resource_settings.nodes or 1
+        return forecast({job: node.threads for job, node in running.items()}, stored, cores)
 
 
 def run_snakemake(arguments: list[str], watcher: Watcher | None = None) -> int:

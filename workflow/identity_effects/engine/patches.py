@@ -29,13 +29,13 @@ def around_graph(workflow: Any, context: Callable[[bool], AbstractContextManager
     workflow._build_dag, workflow.create_report = build, report
 
 
-def before_deciding_what_runs(dag: Any, hook: Callable[[], None]) -> None:
-    """Let `hook` force jobs once the graph has them. No directive can say that a job is stale."""
+def around_deciding_what_runs(dag: Any, context: Callable[[], AbstractContextManager]) -> None:
+    """Let `context` force jobs once the graph has them. No directive says that a job is stale."""
     decide = dag.update_needrun
 
     async def update_needrun(*arguments: Any, **options: Any) -> None:
-        hook()
-        await decide(*arguments, **options)
+        with context():
+            await decide(*arguments, **options)
 
     dag.update_needrun = update_needrun
 
