@@ -1,5 +1,5 @@
 # The five open claims of the first paper that config/papers/replication.yaml leaves out, on its seed.
-# They take many core-hours. docs/replication.md has the cost, and explains the numbers of trials.
+# They take many core-hours. papers/replication.md has the cost, and explains the numbers of trials.
 experiments:
   open_lstm:
     seed: &seed 8386

@@ -139,12 +139,12 @@ record:
     - says: None of the {dr_forks_curve.rows} combinations that we tried gives them all.
       when: {dr_forks_curve.matches: 0, dr_forks_curve.rows: 252}
     - says: >-
-        A high learning rate does hold the plain network back, by killing its hidden units, but
-        then it does not fit its training set either.
+        A high learning rate does hold the plain network back, by killing its hidden units, but in
+        most trials it then fails to fit its training set too.
       when:
-        units_die_plain: supported
+        units_die_plain: &holds [supported, holds in most trials]
         high_rate_kills_plain: supported
-        death_explains_failure_plain: supported
+        death_explains_failure_plain: *holds
   figure: dr_forks_curve
   accuracies: *forks
   sections: papers.dr.forks.specifications:record_section

@@ -159,15 +159,17 @@ record:
     equality, and from how many examples?
   answer:
     - says: >-
-        A feedforward network learns whether two new vectors are equal from 2,004 examples, and
-        gets {basic_equality.smallest_mean:.0%} or more right. Whether two pairs are alike
-        (hierarchical equality) it learns from 95,104, to {hierarchical_equality.smallest_mean:.0%}
-        or more.
-      when: {basic_equality: supported, hierarchical_equality: supported}
+        In most trials, a feedforward network learns from 2,004 examples whether two new vectors are
+        equal, and on average it gets {basic_equality.smallest_mean:.0%} or more right. Whether two
+        pairs are alike (hierarchical equality) it learns from 95,104, to
+        {hierarchical_equality.smallest_mean:.0%} or more.
+      when:
+        basic_equality: &holds [supported, holds in most trials]
+        hierarchical_equality: *holds
     - says: >-
         An LSTM completes the pattern ABA for {sequential_equality.largest_mean:.0%} of new symbols
-        with the shortest vectors, so whether it passes our threshold of 90% stays open.
-      when: {sequential_equality: inconclusive}
+        with the shortest vectors, so whether its mean passes our threshold of 90% stays open.
+      when: {sequential_equality: [inconclusive, holds in most trials]}
   figure: geiger_curves
   accuracies:
     - geiger_equality

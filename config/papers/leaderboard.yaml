@@ -204,18 +204,19 @@ record:
     one-hot codes, and do they learn that items are the same, or only that they are similar?
   answer:
     - says: >-
-        With one-hot codes, the three learners that are built to compare items (the ESBN, CoRelNet
-        and a Siamese network) get over 90% on new symbols in
-        {shared_comparers_break_through.supported} of {shared_comparers_break_through.tests} tests.
-        An LSTM, a plain Transformer, a relation net and DR units stay below that.
+        With one-hot codes, three learners that are built to compare items (the ESBN, CoRelNet and a
+        Siamese network) usually get over 90% on new symbols, in
+        {shared_comparers_break_through.supported} of {shared_comparers_break_through.tests} pairings
+        of learner and task. An LSTM, a plain Transformer, a relation net and DR units usually do not.
       when:
-        shared_comparers_break_through: [mixed, supported]
-        standard_networks_stop: supported
-        dr_units_stop: supported
+        shared_comparers_break_through: [mixed, supported, holds in most trials]
+        shared_comparers_break_through.supported: [4, 5, 6]
+        standard_networks_stop: &holds [supported, holds in most trials]
+        dr_units_stop: *holds
     - says: >-
         But what the three, and DR units, learn is “similar” and not “same”: when unequal items
-        are close they get at most {comparers_learn_similarity.largest_mean:.0%} right. Normalising
-        each input's items together (context norm) does better there than DR units.
-      when: {comparers_learn_similarity: supported, context_norm_is_sharper_than_dr: supported}
+        are close they get at most {comparers_learn_similarity.largest_mean:.0%} right on average.
+        Normalising each input's items together (context norm) does better there than DR units.
+      when: {comparers_learn_similarity: *holds, context_norm_is_sharper_than_dr: supported}
   table: leaderboard
   accuracies: [leaderboard_same, leaderboard_aba, leaderboard_same_symbols, leaderboard_aba_symbols]

@@ -92,10 +92,13 @@ record:
     and if it hardly moves them (a lazy network)?
   answer:
     - says: >-
-        Five are enough for a network that learns features (a rich one), which then gets
-        {rich_needs_few.smallest_mean:.0%} of the pairs of new symbols right. A lazy one gets at
-        most {lazy_needs_many.largest_mean:.0%} with any of the few symbols that we tried, where
-        chance is 50%.
-      when: {rich_needs_few: supported, lazy_needs_many: supported, rich_beats_lazy: supported}
+        In most trials, five are enough for a network that learns features (a rich one), which on
+        average gets {rich_needs_few.smallest_mean:.0%} of the pairs of new symbols right. A lazy
+        one gets at most {lazy_needs_many.largest_mean:.0%} with the few symbols that we tried,
+        where chance is 50%.
+      when:
+        rich_needs_few: &holds [supported, holds in most trials]
+        lazy_needs_many: *holds
+        rich_beats_lazy: supported
   figure: tong_by_symbols
   accuracies: tong_symbols

@@ -170,14 +170,14 @@ record:
   answer:
     - says: >-
         With context normalisation, that network (the ESBN) learns three rules from five symbols,
-        and gets over 90% right on new ones. A Transformer learns the simplest rule, same or
-        different, from five symbols too. From two it falls behind, and misses a further
+        and in most trials gets over 90% right on new ones. A Transformer learns the simplest rule,
+        same or different, from five symbols too. From two it falls behind, and misses a further
         {esbn_beats_transformer.largest_mean:.0%} of the problems.
       when:
-        from_five_symbols_esbn: supported
-        esbn_learns_match_to_sample: supported
-        esbn_learns_distribution_of_three: supported
-        from_five_symbols_transformer: supported
+        from_five_symbols_esbn: &holds [supported, holds in most trials]
+        esbn_learns_match_to_sample: *holds
+        esbn_learns_distribution_of_three: *holds
+        from_five_symbols_transformer: *holds
         esbn_beats_transformer: supported
   figure: webb_accuracy
   accuracies: *all

@@ -10,7 +10,10 @@ from identity_effects.core.prose import listed
 from identity_effects.core.settings import SettingsGroup
 
 OF_A_CLAIM = ("verdict", "smallest_mean", "largest_mean", "tests", "supported", "contradicted")
-_VERDICTS = ("supported", "mixed", "at most small", "contradicted", "inconclusive")
+_VERDICTS = (
+    *("supported", "holds in most trials", "mixed", "at most small"),
+    *("fails in most trials", "contradicted", "inconclusive"),
+)
 
 
 class Sentence(SettingsGroup):
