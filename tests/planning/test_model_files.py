@@ -17,7 +17,7 @@ from identity_effects.config.loading import load_config
 from identity_effects.config.serialised import serialise
 from identity_effects.errors import InputError
 from identity_effects.fingerprints.digests import planned_digest
-from identity_effects.fingerprints.modules import module_at
+from identity_effects.fingerprints.modules import module_at, source_at
 from identity_effects.learners.common.kinds import restore_learner
 from identity_effects.learners.libraries import scikit_learn
 
@@ -64,6 +64,7 @@ def model_files(cell):
 
 def cells(folder):
     planned_digest.cache_clear()
+    source_at.cache_clear()
     module_at.cache_clear()
     return load_config([folder / "study.yaml"], {"papers": False}).experiments["e"].cells
 

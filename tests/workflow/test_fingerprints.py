@@ -9,7 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from identity_effects.fingerprints import reach
-from identity_effects.fingerprints.digests import content_digest
+from identity_effects.fingerprints.digests import content_digest, planned_digest
+from identity_effects.fingerprints.modules import source_at
+from identity_effects.fingerprints.remembered import Remembered
 from identity_effects.locations import PACKAGE
 
 SOURCE = '''
@@ -179,7 +181,7 @@ def toy_digest(folder, monkeypatch, edits, numbers_only=True):
         (package / name).parent.mkdir(parents=True, exist_ok=True)
         (package / name).write_text(source)
     monkeypatch.setattr(reach, "PACKAGE", package)
-    return reach.stage_code.__wrapped__("work", ("kind",), numbers_only).digest
+    return reach._work_out("work", ("kind",), numbers_only)[0]
 
 
 @pytest.mark.parametrize(
@@ -247,6 +249,34 @@ def test_a_learners_trials_depend_on_no_other_learner(kind):
     reached = {getattr(statement, "name", "") for (_, statement), _ in walk.numbers}
     networks = {"Feedforward", "Lstm", "KerasModel", "FittedClassifier"}
     assert len(reached & networks) == 1
+
+
+@pytest.mark.parametrize(
+    ("changed", "is_kept"),
+    [
+        ("notes.txt", True),
+        *((name, False) for name in ("a.py", "new.py", "a.csv", "linked/b.py")),
+        ("__pycache__/fingerprints.json", False),
+    ],
+)
+def test_fingerprints_are_remembered_until_the_package_changes(tmp_path, changed, is_kept):
+    def remembered(value):
+        source_at.cache_clear()  # as in a new process
+        planned_digest.cache_clear()
+        memory = Remembered(package)
+        found = memory.value("stage", lambda: value)
+        memory.save()
+        return found
+
+    for folder in (package := tmp_path / "package", tmp_path / "elsewhere"):
+        folder.mkdir()
+    (package / "linked").symlink_to(tmp_path / "elsewhere")
+    for name in ("a.py", "a.csv", "linked/b.py"):
+        (package / name).write_text("first")
+    assert remembered("first") == remembered("second") == "first"
+    path = package / changed
+    path.write_text(path.read_text().replace("first", "other") if path.exists() else "")
+    assert remembered("third") == ("first" if is_kept else "third")
 
 
 def costly_keys(project):

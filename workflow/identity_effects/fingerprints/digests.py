@@ -9,7 +9,7 @@ from typing import Any
 
 from identity_effects.fingerprints.modules import Module, module_at, parsed
 
-_DATA_SUFFIXES = (".csv", ".mplstyle", ".yaml", ".html", ".css")
+DATA_SUFFIXES = (".csv", ".mplstyle", ".yaml", ".html", ".css")
 
 
 def digest(value: Any) -> str:
@@ -45,7 +45,7 @@ def data_files(modules: Iterable[Path]) -> list[Path]:
 
 @cache
 def _data_files(module: Path) -> list[Path]:
-    return list(filter(Path.is_file, map(module.with_suffix, _DATA_SUFFIXES)))
+    return list(filter(Path.is_file, map(module.with_suffix, DATA_SUFFIXES)))
 
 
 @cache

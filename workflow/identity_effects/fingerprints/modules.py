@@ -95,9 +95,14 @@ def parsed(path: Path, source: bytes) -> Module:
 
 
 @cache
-def module_at(path: Path) -> Module:
+def source_at(path: Path) -> bytes:
     """Read once per process, so that a plan is consistent in itself."""
-    return parsed(path, path.read_bytes())
+    return path.read_bytes()
+
+
+@cache
+def module_at(path: Path) -> Module:
+    return parsed(path, source_at(path))
 
 
 @cache

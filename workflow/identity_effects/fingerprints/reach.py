@@ -13,6 +13,7 @@ from typing import Any
 
 from identity_effects.fingerprints.digests import data_files, digest, planned_digest
 from identity_effects.fingerprints.modules import Module, files_behind, module_at
+from identity_effects.fingerprints.remembered import Remembered
 from identity_effects.fingerprints.syntax import Reference, dotted
 from identity_effects.locations import PACKAGE
 
@@ -29,6 +30,7 @@ _DESCRIPTIVE = frozenset(
         *("from_suffix", "generated_symbols", "how_to_add_validation", "idle_settings"),
         *("image_set", "input_layer", "job_arguments", "job_resources", "keras_model", "label"),
         *("limited_to", "needs_yes_or_no", "novel_probes", "option_names", "plan_jobs"),
+        *("planned_exemplars", "planned_size", "planned_symbols", "planned_training_symbols"),
         *("planned_dimension", "problem_with", "problem_with_count", "problem_with_learner"),
         *("recognises", "refuse_shape", "rehearse", "runs_users_code", "separate_levels", "size"),
         *("stand_in", "stops_early", "trial_seed", "try_model", "without_written_defaults"),
@@ -58,6 +60,17 @@ def stage_code(rule: str, modules: tuple[str, ...] = (), numbers_only: bool = Fa
     `numbers_only` is for stages that are given all their settings as keyed values. It leaves out
     how settings are declared and validated, and the methods that only describe.
     """
+    job = rule, modules, numbers_only
+    code, names = _remembered().value(repr(job), lambda: _work_out(*job))
+    return Code(code, tuple(map(_file, names)))
+
+
+_remembered = cache(lambda: Remembered(PACKAGE))
+_file = cache(PACKAGE.joinpath)
+
+
+def _work_out(rule: str, modules: tuple[str, ...], numbers_only: bool) -> tuple[str, list[str]]:
+    """The digest, and the files behind it."""
     idle = _DESCRIPTIVE if numbers_only else frozenset()
     walk = _walked(rule, modules, numbers_only, idle)
     while idle & walk.methods:  # a stage that does call one of them depends on it
@@ -65,7 +78,8 @@ def stage_code(rule: str, modules: tuple[str, ...] = (), numbers_only: bool = Fa
         walk = _walked(rule, modules, numbers_only, idle)
     data = data_files(dict.fromkeys(module.path for (module, _), _ in walk.numbers))
     files = sorted({*data, *(module.path for module in walk.modules)})
-    return Code(digest([walk.records, list(map(planned_digest, data))]), tuple(files))
+    names = [str(file).removeprefix(f"{PACKAGE}/") for file in files]
+    return digest([walk.records, list(map(planned_digest, data))]), names
 
 
 def _walked(
