@@ -167,6 +167,18 @@ def test_a_cached_model_needs_no_network_and_its_commit_is_in_key_and_methods(
         pretrained.Settings(model="lab/absent")
 
 
+def test_the_plan_has_the_width_from_the_weights_or_before_they_are_fetched(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    whole, bare = (
+        save_model(tmp_path / f"models--lab--{name}/snapshots" / COMMIT) for name in ("a", "b")
+    )
+    (bare / "model.safetensors").unlink()
+    (bare / "config.json").write_text('{"embedding_size": 3, "hidden_size": 8}')
+    for model, revision in ((str(whole), None), ("lab/a", COMMIT), ("lab/b", COMMIT)):
+        assert pretrained.Settings(model=model, revision=revision).planned_dimension(26) == 3
+
+
 def test_a_real_model_gives_the_rows_that_its_vocabulary_file_names():
     from huggingface_hub import hf_hub_download
 

@@ -9,6 +9,7 @@ import pytest
 from identity_effects.store import storage
 from project import copy_project, run
 
+pytestmark = pytest.mark.integration
 TOYS = Path(__file__).parent / "toys"
 KEYS = """
 import sys; sys.path.insert(0, "workflow")
@@ -81,7 +82,15 @@ def extended(tmp_path_factory):
     root = copy_project(tmp_path_factory.mktemp("extended"))
     (root / "keys.py").write_text(KEYS)
     (root / "study.yaml").write_text(STORED)
-    run("snakemake", "--configfile", "study.yaml", "--cores", 2, cwd=root)
+    run(
+        "snakemake",
+        "results/stored/measures.csv",
+        "--configfile",
+        "study.yaml",
+        "--cores",
+        2,
+        cwd=root,
+    )
     keys, files = costly_keys(root), stored_files(root)
     for name, family in FAMILIES.items():
         shutil.copy(TOYS / f"{name}.py", root / "workflow/identity_effects" / family)

@@ -160,6 +160,7 @@ def test_the_second_releases_items_and_networks_open():
     np.testing.assert_allclose(rated, items["output"], atol=1e-5)
 
 
+@pytest.mark.integration
 def test_adopting_keeps_the_second_releases_trials(tmp_path):
     results = shutil.copytree(SECOND, tmp_path / "results")
     options = "-s", PROJECT / "Snakefile", "--configfile", HERE / "second_study.yaml", "--cores", 2

@@ -58,6 +58,7 @@ def finished(tmp_path_factory):
     return output, printed
 
 
+@pytest.mark.integration
 @pytest.mark.parametrize(
     ("name", "swept", "cells"),
     [
@@ -85,6 +86,7 @@ def test_each_example_gets_every_file(finished, name, swept, cells):
     assert str(output / name) in printed
 
 
+@pytest.mark.integration
 def test_a_finished_study_is_shown_without_starting_snakemake(finished):
     output, first = finished
     arguments = ["identity_effects", "run", "study/all.yaml", "--output", output]
@@ -95,11 +97,13 @@ def test_a_finished_study_is_shown_without_starting_snakemake(finished):
     assert not re.search(r"\| +(snakemake|tensorflow|matplotlib)$", done.stderr, re.MULTILINE)
 
 
+@pytest.mark.integration
 def test_only_the_studys_experiments_run(finished):
     output, _ = finished
     assert not {"mnist", "figures", "alphabet_lstm"} & {path.name for path in output.iterdir()}
 
 
+@pytest.mark.integration
 def test_the_encoder_can_be_kept_from_the_held_out_classes(finished):
     from identity_effects.store import storage
 
@@ -110,6 +114,7 @@ def test_the_encoder_can_be_kept_from_the_held_out_classes(finished):
     assert "test images of images.npz, and it saw or never saw the held-out classes" in methods
 
 
+@pytest.mark.integration
 def test_a_file_with_awkward_names_gives_the_ratings_of_one_hot_and_runs_nothing(finished):
     output, _ = finished
     ratings = api.load_results(output / "awkward").ratings.groupby("encoding")["rating"]
@@ -120,6 +125,7 @@ def test_a_file_with_awkward_names_gives_the_ratings_of_one_hot_and_runs_nothing
         assert not any(cell.startswith("=") for cell in text)
 
 
+@pytest.mark.integration
 def test_python_gives_the_workflows_numbers(finished):
     stored = api.load_results(finished[0] / "first_study").ratings
     task = api.make_task("alphabet", "distributed", trials=2)

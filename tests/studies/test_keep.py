@@ -11,6 +11,7 @@ from identity_effects import api
 from identity_effects.errors import DamagedFileError, InputError
 from project import ROOT, run
 
+pytestmark = pytest.mark.integration
 SYMBOLS = ["NA", "007", "=1+1", "a,b", "é", "two words", "null", "-3"]
 EXPERIMENT = {
     "task": {"kind": "alphabet", "symbols": SYMBOLS, "validation_symbols": 2},

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from identity_effects.cli.main import main
 from identity_effects.cli.snakemake_options import seen_from
 from identity_effects.cli.tracking import Tracker
 from identity_effects.core.jobs import Job
+from identity_effects.engine.forecast import forecast
 from identity_effects.engine.receipts import receipt_name
 from identity_effects.store import storage
 from project import run
@@ -52,6 +54,7 @@ def test_a_failure_ends_with_its_cause_and_the_other_cells_get_their_tables(tmp_
     assert "Incomplete" in (tmp_path / "results/e/summary.md").read_text("utf-8")
 
 
+@pytest.mark.integration
 @pytest.mark.parametrize(
     ("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM)]
 )
@@ -66,6 +69,7 @@ def test_a_signal_stops_the_run_and_says_how_to_resume(tmp_path, send, number):
     assert held.snakemake.returncode == 128 + number and not (tmp_path / "results/e").exists()
 
 
+@pytest.mark.integration
 def test_a_flag_that_tensorflow_does_not_know_is_named_as_the_cause(tmp_path, monkeypatch):
     monkeypatch.setenv("XLA_FLAGS", "--xla_no_such_flag=1")
     learners = '["sklearn.tree:DecisionTreeClassifier", {kind: feedforward, epochs: 1}]'
@@ -75,11 +79,13 @@ def test_a_flag_that_tensorflow_does_not_know_is_named_as_the_cause(tmp_path, mo
     assert "killed" not in printed and printed.count("Running ") == 1
 
 
+@pytest.mark.integration
 def test_a_run_needs_no_writable_home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", f"{study(tmp_path, SOUND)}/home")
     for name in ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "MPLCONFIGDIR"):
         monkeypatch.delenv(name, raising=False)
-    printed = run("identity_effects", "run", "study.yaml", "--output", "out", cwd=tmp_path)
+    arguments = "run", "study.yaml", "--output", "out"
+    printed = run("identity_effects", *arguments, cwd=tmp_path, warm=False)
     assert (tmp_path / "out/e/ratings.png").exists() and "study.yaml/home" not in printed
     assert {path.name for path in tmp_path.iterdir()} == {"study.yaml", "out"}
 
@@ -136,6 +142,24 @@ def test_paths_among_snakemakes_options_keep_their_meaning(tmp_path, monkeypatch
         *("e/ratings.csv", "e/tests.csv", "--archive", f"{tmp_path}/a.tar"),
         *(f"--conda-prefix={tmp_path}/c", f"--report={tmp_path}/report.html"),
     ]
+
+
+def test_a_dry_run_ends_with_the_time_on_the_given_cores(tmp_path):
+    def minutes(*options):
+        last = run("identity_effects", "run", path, "-n", *options, cwd=tmp_path).splitlines()[-1]
+        found = re.fullmatch(rf"This run would take about (\d+) min on {options[1]} cores?\.", last)
+        return int(found[1])
+
+    path = study(tmp_path, "experiments: {e: {task: alphabet, trials: 400, learner: lstm}}")
+    assert minutes("--cores", 1) == pytest.approx(2 * minutes("--jobs", 2), abs=1)
+
+
+def test_a_forecast_leaves_out_what_is_stored_and_shortens_a_chain_only_by_threads():
+    first = Job("train_cnn", "first", {}, seconds=1200)
+    second = Job("train_cnn", "second", {}, needs=(first,), seconds=2400)
+    assert "60 min on 8 cores" in forecast({first: 1, second: 1}, {}, 8)
+    assert "15 min on 8 cores" in forecast({first: 4, second: 4}, {}, 8)
+    assert "45 min on 1 core." in forecast({first: 1, second: 1}, {first: 0.75}, 1)
 
 
 def test_the_time_left_follows_the_pace_and_a_chain_is_not_spread_over_cores(tmp_path):

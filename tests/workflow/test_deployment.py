@@ -55,6 +55,7 @@ def test_a_modules_prefix_is_refused(fresh):
     assert "takes no prefix" in run("snakemake", *arguments, cwd=fresh.root, succeeds=False)
 
 
+@pytest.mark.integration
 def test_it_meets_the_catalogs_rules(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)  # for shfmt
     project = copy_project(tmp_path)

@@ -50,6 +50,7 @@ def remove(project, *folders):
         shutil.rmtree(project.results / folder)
 
 
+@pytest.mark.integration
 @pytest.mark.parametrize(
     "blow",
     [
@@ -69,6 +70,7 @@ def test_interrupted_training_loses_one_trial_and_ends_the_same(project, finishe
     assert not temporaries(project)
 
 
+@pytest.mark.integration
 @pytest.mark.parametrize(
     "blow", [signal.SIGTERM, pytest.param(signal.SIGKILL, marks=pytest.mark.slow)]
 )
@@ -166,6 +168,7 @@ def test_an_input_replaced_after_planning_is_not_read(project):
     assert "experiment.json is missing or damaged" in held.wait(succeeds=False)
 
 
+@pytest.mark.integration
 @pytest.mark.skipif(sys.platform != "linux", reason="limits another process")
 def test_a_full_disk_gives_one_line_and_loses_nothing(project, finished):
     """From its third file on, the job may write no more than 100 bytes."""

@@ -166,6 +166,7 @@ def test_a_changed_encoding_file_reruns_its_cells_despite_an_old_timestamp(proje
     assert project.untrained() == [MINE]
 
 
+@pytest.mark.integration
 def test_a_stale_result_is_remade_without_snakemakes_records(project):
     """Fewer trials change every summary under its old name, and need no training."""
     shutil.rmtree(project.root / ".snakemake")
@@ -205,6 +206,7 @@ def test_deleted_data_sets_are_remade_without_retraining(project):
     assert {job.split()[0] for job in project.stale()} == {"make_datasets"}
 
 
+@pytest.mark.integration
 @pytest.mark.parametrize(
     "edited", ["workflow/identity_effects/tasks/common/datasets.py", "mine.csv"]
 )

@@ -25,6 +25,7 @@ def notes(project, experiment):
     return json.loads(project.text(f"results/{experiment}/experiment.json"))["adopted"]
 
 
+@pytest.mark.integration
 def test_harmless_edits_to_the_loop_and_the_data_sets_are_announced_and_adopted(project, finished):
     project.edit("training/loop.py")
     project.edit("tasks/alphabet.py")

@@ -14,6 +14,10 @@ from identity_effects.fingerprints.reach import stage_code
 from identity_effects.readers.images.sets import extent, picture_folders, source_files
 
 _SECONDS_PER_IMAGE = 0.0007
+_BASE_MEGABYTES = 2000
+"""With MNIST."""
+# All of the user's images are read, perhaps as float64, and copied while they are scaled.
+_BYTES_PER_VALUE = 16
 _MNIST_EXTENT = 60_000, 10_000, 28 * 28
 """Training images, test images, and the pixels of one."""
 _FOLDER = rf"(?P<unit>cnn/[\w-]+_{KEY_PATTERN})/"
@@ -63,6 +67,7 @@ class CnnJobs:
                 numbers_only=True,
                 user_files=snapshot.user_files,
                 seconds=self._epoch_seconds(run) / 2,
+                megabytes=snapshot.megabytes,
                 activity="encoding images",
                 libraries="training",
             )
@@ -73,6 +78,10 @@ class CnnJobs:
         train = min(self._recipe.train_images or train, train)
         test = min(self._recipe.test_images or test, test)
         return _SECONDS_PER_IMAGE * (train + test / 3) * pixels / _MNIST_EXTENT[2]
+
+    def _megabytes(self, run: Run) -> int:
+        train, test, values = (run.images and extent(run.images)) or (0, 0, 0)
+        return _BASE_MEGABYTES + _BYTES_PER_VALUE * (train + test) * values // 10**6
 
     def _image_jobs(self, run: Run) -> tuple[Job, ...]:
         return () if run.images else (self.mnist,)
@@ -104,6 +113,7 @@ class CnnJobs:
             user_files=files,
             work=(Work(f"cnn/{folder}", f"{name}.h5", seconds, "the CNN"),),
             seconds=seconds,
+            megabytes=self._megabytes(run),
             activity="training the CNN",
             progress=Progress(f"cnn/{folder}/.kept/[!.]*.h5", "history/train_loss", epochs),
             libraries="training",

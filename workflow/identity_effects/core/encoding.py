@@ -18,7 +18,7 @@ StoredCells = Sequence[Mapping[str, Any]]
 StudySettings = Mapping[str, Any]
 """The top-level settings, by name."""
 
-# Planning reads no file of vectors. Word vectors are often this long.
+# For an encoding that cannot tell. Word vectors are often this long.
 _GUESSED_DIMENSION = 300
 
 
@@ -108,6 +108,14 @@ class Encoding(SettingsGroup):
 
     def planned_dimension(self, symbols: int) -> int:
         return symbols if self.generated else _GUESSED_DIMENSION
+
+    def planned_symbols(self) -> int | None:
+        """How many it brings to a task that names none. It may stop counting past the limit."""
+        return None
+
+    def planned_exemplars(self) -> int:
+        """The most that a symbol has."""
+        return self.exemplar_count() or 1
 
     def trial_seed(self, seed: int) -> int:
         """The seed of its cells, given the experiment's."""

@@ -172,6 +172,10 @@ class Task(SettingsGroup):
 
     # Planning
 
+    def planned_size(self, encoding: Encoding | None) -> tuple[int, int]:
+        """`size`, with what the encoding's files add to the settings."""
+        return self.size()
+
     def planned_dimension(self, encoding: Encoding | None) -> int:
         """Of its vectors. A task that makes its own must tell."""
         assert encoding

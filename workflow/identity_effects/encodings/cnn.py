@@ -135,7 +135,7 @@ class Settings(Probabilities, Encoding):
         return Codes(np.random.default_rng(0).dirichlet(np.ones(outputs), len(labels)), labels)
 
     def planned_dimension(self, symbols: int) -> int:
-        return len(DIGITS)
+        return symbols
 
     def trial_seed(self, seed: int) -> int:
         return seed_of_run(seed, self.run)

@@ -13,7 +13,7 @@ from identity_effects.encodings.common import probabilities
 from identity_effects.encodings.common.read_vectors import ReadVectors, fixed_encoder, with_details
 from identity_effects.encodings.common.transforms import STEPS
 from identity_effects.readers.vectors.options import FileOptions
-from identity_effects.readers.vectors.reader import read_codes, read_symbols
+from identity_effects.readers.vectors.reader import read_codes, read_symbols, survey
 
 
 class Settings(ReadVectors, probabilities.Probabilities, FileOptions):
@@ -58,6 +58,16 @@ class Settings(ReadVectors, probabilities.Probabilities, FileOptions):
 
     def vocabulary(self) -> list[str]:
         return read_symbols(self.file, self)
+
+    def planned_dimension(self, symbols: int) -> int:
+        dimension = self.components or survey(self.file, self).dimension
+        return dimension or super().planned_dimension(symbols)
+
+    def planned_symbols(self) -> int | None:
+        return len(survey(self.file, self).rows)
+
+    def planned_exemplars(self) -> int:
+        return max(survey(self.file, self).rows.values(), default=1)
 
     def encoder(self, symbols: Sequence[str] | None, files: Mapping[str, Path]) -> Encode:
         codes, note = read_codes(self.file, symbols, self)

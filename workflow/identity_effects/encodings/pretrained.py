@@ -1,6 +1,9 @@
 """The token embeddings of a pretrained model: its input matrix, with no layer applied."""
 
+import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,11 +14,13 @@ from identity_effects.core.dataset import LETTERS, Codes, Encode
 from identity_effects.encodings.common.read_vectors import ReadVectors, fixed_encoder, with_details
 from identity_effects.errors import InputError
 from identity_effects.readers.models import sources
-from identity_effects.readers.models.embeddings import Tokenizer, read_embeddings
+from identity_effects.readers.models.embeddings import Tokenizer, embeddings_width, read_embeddings
 from identity_effects.readers.vectors.formats import check_size
 from identity_effects.readers.vectors.selection import listing, summarise
 
 _RULES = {"mean": "the mean of its tokens", "first": "its first token", "last": "its last token"}
+_WIDTHS = ("embedding_size", "word_embed_proj_dim", "hidden_size", "n_embd", "d_model", "dim")
+"""What a model's config.json may call the length of a token's vector."""
 
 
 class Settings(ReadVectors):
@@ -86,6 +91,9 @@ class Settings(ReadVectors):
         """The words that are one token each. No weights are fetched."""
         return _tokenizer(self).words()
 
+    def planned_dimension(self, symbols: int) -> int:
+        return self.components or _width(self) or super().planned_dimension(symbols)
+
     def encoder(self, symbols: Sequence[str] | None, files: Mapping[str, Path]) -> Encode:
         tokenizer = _tokenizer(self)
         tokens = {symbol: tokenizer.ids(symbol) for symbol in symbols or LETTERS}
@@ -119,6 +127,18 @@ class Settings(ReadVectors):
 def _tokenizer(settings: Settings) -> Tokenizer:
     path = settings.tokenizer or _hub(settings)(sources.TOKENIZER)
     return Tokenizer(path, settings.leading_space)
+
+
+@cache
+def _width(settings: Settings) -> int | None:
+    """Of the embeddings, without fetching them. `encoder` names any fault."""
+    with suppress(ValueError, IndexError):
+        path = settings.weights or _hub(settings)("config.json", sources.WEIGHTS)
+        if path.name != "config.json":
+            return embeddings_width(path, settings.array)
+        config = json.loads(path.read_bytes())
+        return next(filter(None, map(config.get("text_config", config).get, _WIDTHS)), None)
+    return None
 
 
 def _hub(settings: Settings) -> sources.Fetch:

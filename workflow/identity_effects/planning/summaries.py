@@ -27,6 +27,7 @@ def summaries(experiment: Experiment, collected: Job, settings: Settings) -> lis
             "plot_experiment",
             settings=note | {"look": look.model_dump(mode="json", exclude_unset=True)},
             side_outputs=svg,
+            seconds=3,
         ),
     ]
 

@@ -7,9 +7,10 @@ import numpy as np
 from pydantic import Field
 
 from identity_effects.core.dataset import LETTERS, Dataset, Encode, Examples
+from identity_effects.core.encoding import Encoding
 from identity_effects.core.prose import Swept
 from identity_effects.core.task import MAX_EXAMPLES
-from identity_effects.tasks.common.lexicon import lexicon_of, unequal_pairs
+from identity_effects.tasks.common.lexicon import MAX_EXEMPLARS, lexicon_of, unequal_pairs
 from identity_effects.tasks.common.symbols import SymbolTask
 
 
@@ -42,6 +43,11 @@ class Settings(SymbolTask):
 
     def size(self) -> tuple[int, int]:
         return self.train_size or max(sum(self.word_counts(self.known_count())), 1), 2
+
+    def planned_size(self, encoding: Encoding | None) -> tuple[int, int]:
+        words, positions = super().planned_size(encoding)
+        exemplars = min(encoding.planned_exemplars(), MAX_EXEMPLARS) if encoding else 1
+        return self.train_size or words * exemplars, positions
 
     def follows_a_protocol(self) -> bool:
         return not self.train_symbols and len(self.symbols or ()) <= len(LETTERS)

@@ -17,6 +17,7 @@ from identity_effects.core.prose import Swept
 from identity_effects.core.randomness import stream
 from identity_effects.core.task import MAX_EXAMPLES, ShownImages
 from identity_effects.errors import InputError
+from identity_effects.readers.images.sets import class_count
 from identity_effects.tasks.common.lexicon import shuffled_rows, unequal_pairs
 from identity_effects.tasks.common.symbols import SymbolTask, split_symbols
 
@@ -122,6 +123,17 @@ class Settings(SymbolTask):
     def size(self) -> tuple[int, int]:
         per_class = self.images_per_class**2 * (1 + self.unequal_ratio)
         return self.train_size or self.known_count(DIGITS) * per_class, 2
+
+    def planned_training_symbols(self, encoding: Encoding) -> int | None:
+        count = self.images and encoding.reads_images and class_count(self.images)
+        count = count or encoding.planned_symbols()
+        return count and count - self.novel_count() - self.validation_count()
+
+    def planned_dimension(self, encoding: Encoding | None) -> int:
+        if not (encoding and encoding.reads_images):
+            return super().planned_dimension(encoding)
+        classes = (self.images and class_count(self.images)) or len(DIGITS)
+        return encoding.planned_dimension(classes - len(self.image_set().withheld))
 
     def follows_a_protocol(self) -> bool:
         return True

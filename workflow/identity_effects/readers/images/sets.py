@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -99,6 +100,19 @@ def extent(path: Path) -> tuple[int, int, int] | None:
         train, test = map(read_shape, sources, names)
         return train[0], test[0], math.prod(train[1:])
     except (ValueError, IndexError, EOFError, zipfile.BadZipFile, zlib.error):
+        return None  # `read_images` names the fault
+
+
+@cache
+def class_count(path: Path) -> int | None:
+    """Of the training images, from their labels alone."""
+    try:
+        if folders := picture_folders(path):
+            return sum(entry.is_dir() for entry in folders[0].glob("[!._]*"))
+        files = source_files(path)
+        labels = read_array(files[1]) if files[1:] else read_npz(path, _array_names(path)[1])
+        return len(np.unique(labels, axis=0))
+    except (ValueError, EOFError, zipfile.BadZipFile, zlib.error):
         return None  # `read_images` names the fault
 
 

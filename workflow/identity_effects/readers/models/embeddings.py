@@ -71,6 +71,11 @@ def _without_added_space(part: dict[str, Any]) -> dict[str, Any]:
     return part | _NO_ADDED_SPACE[kind] if kind in _NO_ADDED_SPACE else part
 
 
+def embeddings_width(path: Path, array: str | None) -> int:
+    with open_arrays(path) as arrays:
+        return arrays[embeddings_name(path, arrays, array)]().shape[-1]
+
+
 def read_embeddings(path: Path, array: str | None, ids: Sequence[int]) -> dict[int, np.ndarray]:
     rows = sorted(set(ids))
     with open_arrays(path) as arrays:

@@ -1,6 +1,8 @@
 """Reading a file of vectors, in whichever format it comes."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +13,12 @@ from identity_effects.readers.vectors.arrays import read_arrays
 from identity_effects.readers.vectors.formats import check_size, format_of
 from identity_effects.readers.vectors.options import FileOptions
 from identity_effects.readers.vectors.parquet import read_parquet
-from identity_effects.readers.vectors.selection import Selection, Vocabulary
+from identity_effects.readers.vectors.selection import (
+    SeenEnoughError,
+    Selection,
+    Survey,
+    Vocabulary,
+)
 from identity_effects.readers.vectors.text import TextTable
 
 
@@ -29,6 +36,15 @@ def read_symbols(path: Path, options: FileOptions | None = None) -> list[str]:
     vocabulary = Vocabulary(path)
     _read(vocabulary, options or FileOptions())
     return list(vocabulary.symbols)
+
+
+@cache
+def survey(path: Path, options: FileOptions) -> Survey:
+    """For planning, from the start of the file. `read_codes` names any fault."""
+    found = Survey(path)
+    with suppress(SeenEnoughError, InputError):
+        _read(found, options)
+    return found
 
 
 def _read(selection: Selection, options: FileOptions) -> np.ndarray:

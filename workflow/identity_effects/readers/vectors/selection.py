@@ -2,6 +2,7 @@
 
 import difflib
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -16,6 +17,8 @@ _TOTALS = ("total", "totals", "grand total", "sum", "mean", "average")
 _NAMED_IN_A_MESSAGE = 5
 _PLACES_IN_A_NOTE = 50
 _SEARCHED_FOR_NEAR_MATCHES = 100_000
+# From more symbols than a task takes, it draws a sample of a fixed size.
+_SURVEYED_SYMBOLS, _SURVEYED_ROWS = 2500, 100_000
 
 
 class Selection:
@@ -112,6 +115,30 @@ class Vocabulary(Selection):
     def keeps(self, symbol: str, dimension: int) -> bool:
         self.symbols[_composed(symbol)] = None
         return False
+
+
+class SeenEnoughError(Exception):
+    """Ends the reading for a `Survey`."""
+
+
+class Survey(Selection):
+    """Counts the first rows of each symbol, and keeps one row, which shows the dimension."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, ())
+        self.rows: Counter[str] = Counter()
+        self.dimension = 0
+
+    def wants(self, symbol: str) -> bool:
+        return not self.dimension
+
+    def keeps(self, symbol: str, dimension: int) -> bool:
+        self.rows[symbol] += 1
+        self._rows += 1
+        self.dimension = self.dimension or dimension
+        if len(self.rows) >= _SURVEYED_SYMBOLS or self._rows >= _SURVEYED_ROWS:
+            raise SeenEnoughError
+        return not self.dimension
 
 
 def summarise(codes: Codes) -> str:

@@ -143,6 +143,19 @@ class SymbolTask(Task):
     def counted_symbols(self) -> int | None:
         return self.train_symbols
 
+    def planned_size(self, encoding: Encoding | None) -> tuple[int, int]:
+        if not encoding or self.symbols or self.train_symbols:
+            return self.size()
+        known = self.planned_training_symbols(encoding)
+        return self.model_copy(update={"train_symbols": known and max(known, 1)}).size()
+
+    def planned_training_symbols(self, encoding: Encoding) -> int | None:
+        """If the settings leave that to the encoding."""
+        if not (count := encoding.planned_symbols()):
+            return None
+        unseen = self.novel_count() + self.validation_count()
+        return DEFAULT_SAMPLE if count > MAX_SYMBOLS else count - unseen
+
     def generated_symbols(self, encoding: Encoding) -> tuple[str, ...]:
         return self.with_generated_symbols(encoding).listed("symbols")
 
