@@ -2,6 +2,7 @@
 
 import pytest
 
+from identity_effects.cli.check import check_study
 from identity_effects.config.loading import load_config
 from identity_effects.errors import InputError
 from identity_effects.planning.plan import make_plan
@@ -79,3 +80,18 @@ def test_a_contest_takes_only_training_settings_and_entrants_need_one(load):
         load(STUDY.replace("epochs", "epoch"))
     with pytest.raises(InputError, match="entrants: no experiment has a `contest`"):
         load("entrants: mine:build")
+
+
+def test_check_tries_the_entrants_of_a_file_and_no_rival(tmp_path, capsys):
+    study = tmp_path / "mine.yaml"
+    study.write_text(f"papers: [leaderboard]\nquick: true\nentrants: [{SVM}]")
+    check_study(study)
+    printed = capsys.readouterr().out
+    assert printed.count(", SVM ") == 3
+    assert "feedforward" not in printed
+    study.write_text(study.read_text().replace("C: ", "nonsense: "))
+    with pytest.raises(InputError, match="nonsense"):
+        check_study(study)
+    study.write_text(f"entrants: [{SVM}]")
+    with pytest.raises(InputError, match=r"Set `papers: \[leaderboard\]`"):
+        check_study(study)

@@ -1,12 +1,14 @@
 """`identity-effects check`"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from identity_effects.analysis.criteria import too_few_trials
 from identity_effects.config.cells import Cell, Experiment
-from identity_effects.config.loading import load_config
+from identity_effects.config.loading import Config, load_config
 from identity_effects.config.model import Settings
+from identity_effects.config.reading import Document
 from identity_effects.config.samples import first_dataset, sample_dataset
 from identity_effects.core.progress import format_duration
 from identity_effects.core.prose import counted, describe
@@ -19,11 +21,18 @@ from identity_effects.theory.coverage import conclude, examine
 
 def check_study(study: Path) -> None:
     """It reads the study's data files and tries its models, so that faults show before a run."""
-    config = load_config([study], {"papers": False})
+    document = Document()
+    document.add_file(study)
+    written = document.tree
+    enters = "entrants" in written and bool(written.get("papers") or "experiments" not in written)
+    config = load_config([study], {} if enters else {"papers": False})
     refuse_what_cannot_fit(config.experiments.values(), config.settings.memory_gb)
     jobs = make_plan(config).jobs.values()
     total = sum(cost.START_UP_SECONDS if job.rule == "train_cells" else job.seconds for job in jobs)
-    for experiment in config.experiments.values():
+    experiments = list(config.experiments.values())
+    if enters:
+        experiments, total = _without_rivals(config, study), 0
+    for experiment in experiments:
         rows: list[tuple[str, ...]] = [("cell", *SPLITS, "steps", "time", "theory")]
         settings = config.settings.model_copy(update={"seed": experiment.seed})
         for cell in experiment.cells:
@@ -38,7 +47,19 @@ def check_study(study: Path) -> None:
         _print_table(rows)
         if problem := too_few_trials(experiment.cells, experiment.trials, settings.statistics):
             print(f"  Warning: {problem}")
-    print(f"{study} is valid. From scratch it takes roughly {format_duration(total)} on one core.")
+    what = "Without its rivals" if enters else "From scratch"
+    print(f"{study} is valid. {what} it takes roughly {format_duration(total)} on one core.")
+
+
+def _without_rivals(config: Config, study: Path) -> list[Experiment]:
+    """Of the papers' experiments, only the entrants' cells."""
+    without, experiments = load_config([study], {"entrants": []}).experiments, []
+    for name, experiment in config.experiments.items():
+        rivals = [] if name in config.users_experiments else without[name].cells
+        kinds = {cell.levels.get("kind") for cell in rivals}
+        if cells := tuple(c for c in experiment.cells if c.levels.get("kind") not in kinds):
+            experiments.append(replace(experiment, cells=cells))
+    return experiments
 
 
 def _print_table(rows: Sequence[Sequence[str]]) -> None:
