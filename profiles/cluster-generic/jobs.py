@@ -34,9 +34,8 @@ def submit(jobscript: str) -> None:
     job = json.loads(re.search(r"^# properties = (.*)", text, re.MULTILINE).group(1))
     rule, resources = job.get("rule", "group"), job["resources"]
     name = f"{rule}_{uuid.uuid4().hex[:12]}"
-    words = scheduler.submission(
-        rule, FOLDER / f"{name}.log", job["threads"], resources["mem_mb"], resources["runtime"]
-    )
+    needs = job["threads"], resources["mem_mb"], resources["runtime"], resources.get("gpu", 0)
+    words = scheduler.submission(rule, FOLDER / f"{name}.log", *needs)
     words += shlex.split(os.environ.get("IDENTITY_EFFECTS_SUBMIT_OPTIONS", ""))
     FOLDER.mkdir(parents=True, exist_ok=True)
     exit_file = shlex.quote(str(_file(name, "exit").absolute()))

@@ -19,7 +19,8 @@ UNUSED_ADDRESS_SPACE_MB = 4000
 COMMANDS = {
     "pbs": {
         "submit": "qsub -V -N {rule} -j oe -o {log} -l select=1:ncpus={threads}:mem={mem_mb}mb"
-        " -l walltime={hours}:{minutes:02}:00",
+        "{gpu} -l walltime={hours}:{minutes:02}:00",
+        "gpu": ":ngpus={}",
         "id": r"^(\d\S*)",
         "list": "qstat -f {id}",
         "states": (
@@ -33,7 +34,8 @@ COMMANDS = {
     },
     "sge": {
         "submit": "qsub -terse -V -cwd -S /bin/sh -N {rule} -j y -o {log} {slots_and_memory}"
-        " -l h_rt={hours}:{minutes:02}:00",
+        "{gpu} -l h_rt={hours}:{minutes:02}:00",
+        "gpu": " -l gpu={}",
         "id": r"^(\d+)",
         "list": "qstat -j {id}",
         "states": (
@@ -46,7 +48,8 @@ COMMANDS = {
     },
     "lsf": {
         "submit": "bsub -J {rule} -o {log} -n {threads} -R span[hosts=1] -R rusage[mem={mem_mb}MB]"
-        " -M {mem_mb}MB -W {hours}:{minutes:02}",
+        " -M {mem_mb}MB{gpu} -W {hours}:{minutes:02}",
+        "gpu": " -gpu num={}",
         "id": r"Job <(\d+)>",
         "list": "bjobs -noheader -o stat {id}",
         "states": (
@@ -79,13 +82,16 @@ def ask(*words: str) -> str:
     return done.stdout.decode(errors="replace")
 
 
-def submission(rule: str, log: Path, threads: int, mem_mb: int, runtime: int) -> list:
+def submission(
+    rule: str, log: Path, threads: int, mem_mb: int, runtime: int, gpus: int = 0
+) -> list:
     template = commands()["submit"]
     return template.format(
         rule=rule,
         log=log,
         threads=threads,
         mem_mb=mem_mb,
+        gpu=commands()["gpu"].format(gpus) if gpus else "",
         hours=runtime // 60,
         minutes=runtime % 60,
         slots_and_memory="{slots_and_memory}" in template and _sge_request(threads, mem_mb),

@@ -20,6 +20,7 @@ from snakemake.io import ancient, is_flagged, strip_wildcard_constraints
 from snakemake.logging import logger
 from snakemake.utils import update_config
 
+from identity_effects.core.extras import require_extra
 from identity_effects.core.jobs import Job, output_patterns
 from identity_effects.engine import patches, warm_start
 from identity_effects.engine.agenda import Agenda, assignments_folder
@@ -79,6 +80,9 @@ class Stage:
 
     def mem_mb(self, wildcards: Any, attempt: int) -> int:
         return attempt * self.jobs[wildcards.name].megabytes
+
+    def gpus(self, wildcards: Any) -> int:
+        return self.jobs[wildcards.name].gpus
 
     def runtime(self, wildcards: Any, attempt: int) -> int:
         seconds = _TIME_LIMIT_FACTOR * self.jobs[wildcards.name].seconds
@@ -191,6 +195,9 @@ class Bridge:
         with errors_as_one_line():
             if workflow.touch and running:
                 raise InputError(_NO_TOUCH)
+            # Not at planning, which must do without it where the trials are stored.
+            if self._may_fork() and any(job.libraries == "torch" for job in running):
+                require_extra("torch", "training this study's PyTorch model")
             self._after_graph(running)
             if self._will_run():
                 clear_for(self.results, self.jobs, running)
