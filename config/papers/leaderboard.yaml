@@ -16,7 +16,7 @@ experiments:
       strings: 64
       near_miss: 0.1
     encoding:
-      - {name: one-hot, kind: one-hot, dimension: 64}
+      - &one_hot_codes {name: one-hot, kind: one-hot, dimension: 64}
       - {name: haar, kind: haar, dimension: 64}
       - {name: distributed, kind: distributed, dimension: 64, active: 8}  # the paper has 3 of 26
       - &gaussian {name: gaussian, kind: gaussian, dimension: 64}
@@ -27,8 +27,7 @@ experiments:
         centre: true
         components: 64
         normalise: true
-        fit_on: all  # 2,000 words, of which a trial keeps 32 from training
-    contest: {optimizer: adam, learning_rate: [0.005, 0.01], batch_size: 32, epochs: 30}
+    contest: &budget {optimizer: adam, learning_rate: [0.005, 0.01], batch_size: 32, epochs: 30}
     learner:
       - {name: feedforward, units: 64}
       - {name: feedforward + DR early, units: 64, fusion: early}
@@ -58,6 +57,7 @@ experiments:
         relation_units: 64
         readout_units: 64
       - {name: Siamese, kind: siamese, units: 64}
+      - {name: Abstractor, kind: "../examples/abstractor.py:build"}
   leaderboard_aba:
     <<: *same
     task: &triples {<<: *pairs, positive: [ABA], negative: [ABB]}
@@ -70,10 +70,18 @@ experiments:
     <<: *same
     task: {<<: *triples, train_symbols: [4, 8, 16]}
     encoding: [*gaussian]
+  # Two of the cells above with more trials, since "no gap" takes 29. They are in no ranking.
+  leaderboard_same_barrier: &barrier
+    trials: 30
+    task: *pairs
+    encoding: [*one_hot_codes]
+    learner: {<<: *budget, kind: feedforward, units: 64}
+    select: [learning_rate]
+  leaderboard_aba_barrier: {<<: *barrier, task: *triples}
 
 quick:
   leaderboard_same: &quick
-    encoding: [{name: one-hot, kind: one-hot, dimension: 64}, *gaussian]
+    encoding: [*one_hot_codes, *gaussian]
     contest: {epochs: 6}
     learner:
       - {name: feedforward, units: 64}
@@ -82,6 +90,8 @@ quick:
   leaderboard_same_symbols: {<<: *quick, task: {train_symbols: [4]}, encoding: [*gaussian]}
   leaderboard_aba: null
   leaderboard_aba_symbols: null
+  leaderboard_same_barrier: {trials: 8, learner: {epochs: 6}}
+  leaderboard_aba_barrier: null
 
 # These were written before any held-out result was seen, and their reasons after.
 claims:
@@ -105,8 +115,7 @@ claims:
   - name: barrier_holds
     says: With one-hot codes, the plain feedforward network has no gap, as Theorem 6 says
     ours: true
-    experiment: [leaderboard_same, leaderboard_aba]
-    cells: {encoding: one-hot, kind: feedforward}
+    experiment: [leaderboard_same_barrier, leaderboard_aba_barrier]
     near: 0
   - name: shared_comparers_break_through
     says: With one-hot codes, the ESBN, CoRelNet and the Siamese network exceed 90%

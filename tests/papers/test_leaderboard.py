@@ -14,6 +14,7 @@ from identity_effects.store.csv_tables import write_csv
 from synthetic import write_measures
 
 SVM = "sklearn.svm:SVC"
+RANKED = [f"leaderboard_{task}{curve}" for curve in ("", "_symbols") for task in ("same", "aba")]
 # By the number of symbols. That of the Siamese network falls back after a lucky start.
 CURVES = {"Siamese": {4: 0.96, 8: 0.9}, "ESBN": {4: 0.6, 8: 0.95}, "CoRelNet + norm": {}}
 
@@ -40,7 +41,7 @@ def measure(cell):
 def write_inputs(folder, measure):
     inputs = {}
     for (rule, name), job in make_plan(config()).jobs.items():
-        if rule == "collect_results":
+        if rule == "collect_results" and name in RANKED:
             facts = {"data": {"dimension": 64, "examples": {"train": 1000}}}
             cells = [cell | facts for cell in job.settings["cells"]]
             results = write_measures(folder / name, job.settings | {"cells": cells}, measure)
@@ -60,7 +61,7 @@ def inputs(tmp_path_factory):
 @pytest.fixture(scope="module")
 def ranking(inputs):
     table = tables.ranking(inputs)
-    return table.data.set_index("learner"), table.shown.set_index("learner")
+    return table.data.set_index("learner"), table.shown.set_index(table.data["learner"])
 
 
 def test_all_learners_get_the_same_steps_and_rates_in_every_condition():
@@ -121,9 +122,26 @@ def test_the_cost_covers_every_rate_and_is_not_guessed_for_a_users_model(ranking
     assert shown.loc[SVM, "GFLOP"] == "–"
 
 
+def test_only_what_trains_itself_is_marked_as_outside_the_budget(inputs, ranking):
+    data, shown = ranking
+    assert list(data.index[~data["within_budget"]]) == [SVM]
+    assert list(shown.loc[[SVM, "Abstractor"], "learner"]) == [f"{SVM} ‡", "Abstractor"]
+    assert "‡ trains itself" in tables.cells(inputs).caption
+
+
+def test_the_barriers_trials_go_on_from_the_rankings_and_take_no_entrant():
+    jobs = make_plan(config()).jobs
+    for task in ("same", "aba"):
+        ranked, barrier = (
+            [cell["key"] for cell in jobs["collect_results", name].settings["cells"]]
+            for name in (f"leaderboard_{task}", f"leaderboard_{task}_barrier")
+        )
+        assert barrier == ranked[:1]
+
+
 def test_the_table_of_cells_has_each_once(inputs):
     data = tables.cells(inputs).data
-    assert len(data) == sum(len(experiment.cells) for experiment in config().experiments.values())
+    assert len(data) == sum(len(config().experiments[name].cells) for name in RANKED)
     assert set(data.loc[data["diverged"] > 0, "learner"]) == {"LSTM"}
 
 
@@ -132,7 +150,7 @@ def test_the_figure_puts_each_value_in_its_learners_row(inputs):
         names, one_hot, *_, pairs, _, _, near = figure.draw(inputs).axes
     rows = [label.get_text() for label in names.get_yticklabels()]
     dots = pd.Series(one_hot.lines[1].get_xdata(), rows)
-    assert list(dots[["CoRelNet + norm", "ESBN", SVM]]) == pytest.approx([100, 60, 50])
+    assert list(dots[["CoRelNet + norm", "ESBN", f"{SVM} ‡"]]) == pytest.approx([100, 60, 50])
     compared = [label.get_text() for label in pairs.get_yticklabels()]
     assert compared[:3] == [
         f"feedforward + {addition}" for addition in ("DR early", "DR mid", "norm")

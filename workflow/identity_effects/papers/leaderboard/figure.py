@@ -15,6 +15,8 @@ from identity_effects.papers.leaderboard.standings import (
     GAUSSIAN,
     LEARNED,
     ONE_HOT,
+    OUTSIDE,
+    OUTSIDE_MEANS,
     SAME_DIFFERENT,
     THEORY,
     TOO_LITTLE,
@@ -45,7 +47,7 @@ def draw(inputs: Mapping[str, Path]) -> Figure:
     overall, one_hot, one_hot_auc, theory, held_out, near, near_auc, learns = (
         _rows(figure.add_subplot(grid[0, column]), len(learners)) for column in range(len(widths))
     )
-    overall.set_yticks(range(len(learners)), learners)
+    overall.set_yticks(range(len(learners)), standings.marked(learners))
     _words(overall, "overall\n(%)", [number(100 * m, 1) for m in standings.overall["mean"]])
     _orderings(one_hot_auc, standings, ONE_HOT, "test_auc")
     _orderings(near_auc, standings, GAUSSIAN, "near_miss_auc")
@@ -71,7 +73,7 @@ def draw(inputs: Mapping[str, Path]) -> Figure:
     left = min(ax.get_xlim()[0] for ax in (one_hot, held_out, near))
     for ax in (one_hot, held_out, near, *below[1:]):
         ax.set_xlim(left=left)
-    _legend(figure, standings.tasks)
+    _legend(figure, standings)
     return figure
 
 
@@ -151,22 +153,24 @@ def _changes(ax: Axes, pairs: Mapping[str, tuple[str, str]], means: pd.Series) -
         ax.plot(added, row, "D", color=colour)
 
 
-def _legend(figure: Figure, tasks: Sequence[str]) -> None:
+def _legend(figure: Figure, standings: Standings) -> None:
     def mark(marker: str, colour: str, **look: Any) -> Line2D:
         return Line2D([], [], marker=marker, color=colour, linestyle="", **look)
 
-    entries = {task: Line2D([], [], **_look(index)) for index, task in enumerate(tasks)}
+    entries = {task: Line2D([], [], **_look(index)) for index, task in enumerate(standings.tasks)}
     entries["95% interval"] = Line2D([], [], color=style.GREY, linewidth=0.9)
     entries[f"training accuracy below {LEARNED:.0%}"] = mark("o", style.GREY, mfc="white")
     entries["chance"] = Line2D([], [], **style.CHANCE)
     entries["without"] = mark("|", "black", markersize=8)
     entries["with DR units"] = mark("D", _COMPARED["DR"])
     entries["with context norm"] = mark("D", _COMPARED["norm"])
+    if standings.outside:
+        entries[f"{OUTSIDE} {OUTSIDE_MEANS}"] = mark("", "black")
     figure.legend(
         entries.values(),
         entries,
         loc="outside lower center",
-        ncols=len(entries),
+        ncols=5 if standings.outside else len(entries),
         columnspacing=1.2,
         handletextpad=0.3,
     )

@@ -20,6 +20,7 @@ SAME_DIFFERENT, ONE_HOT, GAUSSIAN = "same/different", "one-hot", "gaussian"
 CHANCE, LEARNED, MASTERED = 0.5, 0.9, 0.95
 TOO_LITTLE = f"under {LEARNED:.0%}"
 THEORY = {"no gap": "must fail", "symmetry only": "may succeed", "none": "no theorem"}
+OUTSIDE, OUTSIDE_MEANS = "‡", "trains itself, outside the budget"
 _FORWARD_AND_BACKWARD = 6  # operations for each multiply-add of a forward pass
 
 
@@ -34,6 +35,10 @@ class Standings:
         self.codes: list[str] = list(self.ranked["code"].unique())
         self.overall = self.accuracy().sort_values("mean", ascending=False, kind="stable")
         self.learners: list[str] = list(self.overall.index)
+        self.outside = set(self.trials.loc[~self.trials["within_budget"], "learner"])
+
+    def marked(self, learners: Iterable[str]) -> list[str]:
+        return [f"{name} {OUTSIDE}" if name in self.outside else name for name in learners]
 
     def accuracy(self, measure: str = "test_accuracy", **where: str) -> pd.DataFrame:
         """By learner. What is not given is averaged within a trial, since it shares its draws."""
@@ -98,6 +103,8 @@ def _names(cell: Mapping[str, Any]) -> dict[str, Any]:
     patterns = "/".join([*task["positive"], *task["negative"]])
     return {
         "learner": levels["kind"],
+        # The contest's rules bind only a learner that is trained in steps.
+        "within_budget": restore_learner(cell["learner"]).steps(1) is not None,
         "task": SAME_DIFFERENT if patterns == "AA/AB" else patterns,
         "code": levels.get("encoding", cell["encoding"]["kind"]),
         "symbols": task["train_symbols"],

@@ -12,6 +12,8 @@ from identity_effects.papers.leaderboard.standings import (
     MASTERED,
     MEASURES,
     ORDERINGS,
+    OUTSIDE,
+    OUTSIDE_MEANS,
     SAME_DIFFERENT,
     Standings,
 )
@@ -37,7 +39,9 @@ def ranking(inputs: Mapping[str, Path]) -> Table:
     data = pd.concat(parts, axis=1).reindex(standings.learners).reset_index(names="learner")
     places = data["held_out_mean"].round(9).rank(method="min", ascending=False)
     data.insert(0, "rank", places.astype(int))
-    shown = data[["rank", "learner"]].assign(
+    data["within_budget"] = ~data["learner"].isin(standings.outside)
+    shown = data[["rank"]].assign(
+        learner=standings.marked(data["learner"]),
         held_out=_intervals(data, "held_out"),
         **{name: [number(100 * mean, 0) for mean in data[name]] for name in means},
         near_misses=_intervals(data, "near_miss"),
@@ -58,12 +62,13 @@ def ranking(inputs: Mapping[str, Path]) -> Table:
         f"{MASTERED:.0%}, and † marks a learner that falls below that again with more. "
         "Weights, and the operations to tune and train one trial, are counted on the larger task."
     )
-    return Table(data, caption, shown)
+    return Table(data, caption + _note(standings), shown)
 
 
 def cells(inputs: Mapping[str, Path]) -> Table:
     keys = ["learner", "task", "code", "symbols"]
-    groups = Standings(inputs).trials.groupby(keys)
+    standings = Standings(inputs)
+    groups = standings.trials.groupby(keys)
     names = [measure.removesuffix("_accuracy") for measure in MEASURES]
     parts = [summarise(groups[f"{name}_accuracy"]).add_prefix(f"{name}_") for name in names]
     facts = groups.agg(
@@ -73,9 +78,11 @@ def cells(inputs: Mapping[str, Path]) -> Table:
         theory=("prediction", lambda predictions: "; or ".join(predictions.unique())),
         weights=("weights", "max"),
         training_gflop=("training_gflop", "max"),
+        within_budget=("within_budget", "all"),
     )
     data = pd.concat([*parts, facts], axis=1).reset_index()
     shown = data[keys].assign(
+        learner=standings.marked(data["learner"]),
         **{name: _intervals(data, name) for name in names},
         **{
             name.replace("_auc", " AUC"): [number(auc, 2) for auc in data[name]]
@@ -83,7 +90,12 @@ def cells(inputs: Mapping[str, Path]) -> Table:
         },
         theory=data["theory"],
     )
-    return Table(data, f"{_ACCURACIES} {_AUC} A trial that diverged counts as chance.", shown)
+    caption = f"{_ACCURACIES} {_AUC} A trial that diverged counts as chance."
+    return Table(data, caption + _note(standings), shown)
+
+
+def _note(standings: Standings) -> str:
+    return f" A learner marked {OUTSIDE} {OUTSIDE_MEANS}." if standings.outside else ""
 
 
 def _intervals(data: pd.DataFrame, name: str) -> list[str]:
