@@ -59,7 +59,7 @@ def make_task(
         choices = [_as_file(choice, symbols, Path(scratch.name)) for choice in choices]
         encoding = choices if isinstance(encoding, list) else choices[0]
     settings = {"task": task, "encoding": encoding, "trials": trials, "probes": probes or None}
-    experiment = expanded(settings | {"learner": "lstm"})  # the one that every task accepts
+    experiment = expanded(settings | {"learner": "lstm"}, for_data=True)
     datasets = {}
     for cell in experiment.cells:
         if cell.encoding and cell.encoding.needs_jobs:
@@ -77,11 +77,11 @@ def make_task(
     return Task(settings, seed, datasets.get("", datasets), tuple(experiment.swept), scratch)
 
 
-def expanded(settings: Mapping[str, Any], seed: int = 0) -> Experiment:
+def expanded(settings: Mapping[str, Any], seed: int = 0, for_data: bool = False) -> Experiment:
     document = Document()
     document.add_values({"experiments": {"python": settings}})
     try:
-        return expand("python", document, Scale(), seed)
+        return expand("python", document, Scale(), seed, for_data)
     except InputError as error:
         raise InputError(str(error).removeprefix("experiments.python.")) from None
 

@@ -56,6 +56,8 @@ def train(
         keys = [tried["key"] for tried in about.get("candidates", [about])]
         facts, labels = facts_of(datasets.values()), datasets[min(datasets)].probe_labels
         scores |= {key: CellScores({}, facts, labels) for key in keys}
+        for chosen in learners:
+            chosen.fetch()
         for number, dataset in datasets.items():
             fitted = [settings.fit(dataset, task.seed, number) for settings in learners]
             trials = [model.trial(dataset) for model in fitted]

@@ -15,14 +15,17 @@ from identity_effects.config.sweeps import MAX_CELLS, Levels, level_of, refuse_t
 from identity_effects.config.validation import suggest, validate
 from identity_effects.core import registry
 from identity_effects.core.encoding import Encoding
-from identity_effects.core.objectives import YesOrNo
+from identity_effects.core.objectives import Completion, YesOrNo
 from identity_effects.core.prose import describe
 from identity_effects.core.task import Task
 
 MAX_TRAININGS = 200_000
 
 
-def expand(name: str, document: Document, scale: Scale, seed: int = 0) -> Experiment:
+def expand(
+    name: str, document: Document, scale: Scale, seed: int = 0, for_data: bool = False
+) -> Experiment:
+    """`for_data` says that only its data sets are wanted, so that any learner will do."""
     key: Key = ("experiments", name)
     written = document.tree["experiments"][name]
     if not isinstance(written, Mapping):
@@ -39,8 +42,11 @@ def expand(name: str, document: Document, scale: Scale, seed: int = 0) -> Experi
     )
     refuse_too_many(len(tasks) * len(encodings) * len(learners), document, key)
     for (task, _), (by_task, _) in itertools.product(tasks, learners):
-        if problem := task.problem_with_learner(by_task[0]):
+        problem = by_task[0].problem_with(task) or task.problem_with_learner(by_task[0])
+        if problem and not for_data:
             raise document.error((*key, "learner"), problem)
+    if entry.keep and isinstance(tasks[0][0].objective(), Completion):
+        raise document.error((*key, "keep"), "a prompted model has nothing to keep. Remove it.")
     codes = [encoding for encoding, _ in encodings if encoding]
     tasks = [
         (with_probes(task, codes, entry.probes, document, (*key, "probes")), levels)

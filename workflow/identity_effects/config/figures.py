@@ -26,7 +26,7 @@ from identity_effects.reporting.plots.look import (
 Option = Annotated[int | float | str, Field(union_mode="left_to_right")]
 DECLARED = "reporting.plots.drawing:declared"
 _MEASURES = (*MEASURES, "rating")
-_CURVES = ("train_loss", "test_loss", "train_accuracy", "test_accuracy")
+_CURVES = ("train_loss", "test_loss", "train_accuracy", "test_accuracy", "choice_accuracy")
 _COMMENT = re.compile(r'("[^"]*")|#.*')
 _OF_RATINGS = ("probe", "label")
 _ONLY_FOR = {

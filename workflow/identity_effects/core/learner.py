@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 
 from identity_effects.core.dataset import Dataset
+from identity_effects.core.jobs import Job
 from identity_effects.core.prose import Swept
 from identity_effects.core.settings import SettingsGroup
 from identity_effects.core.task import Task
@@ -179,6 +180,16 @@ class Learner(SettingsGroup, ABC):
     def limited_to(self, epochs: int) -> Self | None:
         """For a scaled-down run. None if it stays below the limit anyway."""
         return None
+
+    def problem_with(self, task: Task) -> str | None:
+        return None
+
+    def fetch_job(self) -> Job | None:
+        """The job that downloads what it needs, if anything."""
+        return None
+
+    def fetch(self) -> None:
+        """What that job does."""
 
     def needs_yes_or_no(self) -> list[str]:
         """Its settings that suit no other kind of task, as a message would name them."""

@@ -195,6 +195,40 @@ class Choice(Objective):
         return np.minimum(losses, _LARGEST_LOGIT)
 
 
+@dataclass(frozen=True)
+class Completion(Choice):
+    """A language model ends a line with its first symbol or its second, or with anything else.
+
+    Outputs are the logits of those two, and then 1 if its own answer was exactly right, or else 0.
+    Accuracy is that of its own answer. All else is of the forced choice between the two.
+    """
+
+    name = "completion"
+    gap_name = "the probability of the right symbol minus that of the other, given one of the two"
+    options: int = 2
+
+    def ratings(self, outputs: np.ndarray, examples: Examples, dataset: Dataset) -> np.ndarray:
+        return super().ratings(outputs[:, :2], examples, dataset)
+
+    def answers(self, outputs: np.ndarray, dataset: Dataset) -> np.ndarray:
+        return super().answers(outputs[:, :2], dataset)
+
+    def evidence(self, outputs: np.ndarray, examples: Examples, dataset: Dataset) -> np.ndarray:
+        return super().evidence(outputs[:, :2], examples, dataset)
+
+    def held_out_losses(
+        self, outputs: np.ndarray, examples: Examples, dataset: Dataset
+    ) -> np.ndarray:
+        return super().held_out_losses(outputs[:, :2], examples, dataset)
+
+    def accuracy(self, outputs: np.ndarray, examples: Examples, dataset: Dataset) -> float:
+        is_known = len(outputs) and not np.isnan(outputs).any()
+        return float(outputs[:, 2].mean()) if is_known else math.nan
+
+    def choice_accuracy(self, outputs: np.ndarray, examples: Examples, dataset: Dataset) -> float:
+        return super().accuracy(outputs, examples, dataset)
+
+
 class _Prediction(Objective):
     """Labels are as for yes or no, and no network sees them. A rating is exp(−loss)."""
 
@@ -412,7 +446,7 @@ PREDICTIONS = frozenset({NextItem.name, Continuation.name, EveryVector.name, Eve
 def restore_objective(values: dict[str, Any]) -> Objective:
     """The inverse of `Objective.as_json`."""
     fields = dict(values)
-    kinds = YesOrNo, Choice, NextItem, Continuation, EveryVector, EverySymbol
+    kinds = YesOrNo, Choice, Completion, NextItem, Continuation, EveryVector, EverySymbol
     return {kind.name: kind for kind in kinds}[fields.pop("name")](**fields)
 
 

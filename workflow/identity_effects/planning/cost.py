@@ -49,7 +49,7 @@ def _shape(cell: Cell) -> tuple[int, int, int]:
 def _estimates(cell: Cell, dataset: Dataset | None) -> tuple[int, Cost, Workload]:
     """The number of training examples, what one costs, and how often they are shown."""
     if dataset:
-        examples, shape = len(dataset.train), dataset.shape
+        examples, shape = len(dataset.train or dataset.tests["test"]), dataset.shape
     else:
         examples, positions, dimension = _shape(cell)
         seen = cell.objective.inputs(np.empty((0, positions))).shape[1]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from identity_effects.core.dataset import Dataset, Examples
-from identity_effects.core.objectives import Choice, Continuation, Objective
+from identity_effects.core.objectives import Choice, Completion, Continuation, Objective
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Answered:
         """Of a choice, the mean over the options that occur, each against the rest."""
         evidence = self.objective.evidence(self.outputs, self.examples, self.dataset)
         labels = self.examples.labels
-        if evidence.ndim == 1:
+        if evidence.ndim == 1 or not len(labels):
             return area_under_curve(evidence, labels)
         return float(np.mean([area_under_curve(evidence[:, k], labels == k) for k in set(labels)]))
 
@@ -51,6 +51,8 @@ class Answered:
     @property
     def majority(self) -> float:
         """The accuracy of always giving the commonest answer."""
+        if isinstance(self.objective, Completion):  # of copying either symbol at random
+            return 0.5 if len(self.examples) else math.nan
         if isinstance(self.objective, Continuation):  # one continuation suits one prompt
             return 1 / len(np.unique(self.examples.items[:, 1]))
         answers = self.objective.right_answers(self.examples, self.dataset)

@@ -4,6 +4,7 @@ import math
 
 from identity_effects.core import registry
 from identity_effects.core.dataset import Dataset
+from identity_effects.core.objectives import Completion
 from identity_effects.core.trial import Scores, Trial, by_set, sets_of
 from identity_effects.measures.common.answered import Answered, mean
 
@@ -25,9 +26,13 @@ def score(trial: Trial, dataset: Dataset) -> Scores:
     answered = [Answered(outputs, examples, dataset) for outputs, examples in parts]
     splits = dict(zip(dataset.splits, answered, strict=False))
     probes = zip(dataset.probes, answered[len(splits) :], strict=True)
+    choice, test = {}, splits["test"]
+    if isinstance(objective := dataset.objective, Completion):
+        choice["choice_accuracy"] = objective.choice_accuracy(test.outputs, test.examples, dataset)
     return Scores(
         {name: mean(probe.ratings) for name, probe in probes},
         {f"{name}_accuracy": split.accuracy for name, split in splits.items()}
+        | choice
         | {f"{name}_auc": split.auc for name, split in splits.items()}
         | {f"{name}_gap": splits[name].gap for name in dataset.tests if name != "test"}
         | {name: registry.load("measures", name).measure(splits) for name in measure_names()},

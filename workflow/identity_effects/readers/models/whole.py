@@ -21,6 +21,7 @@ from identity_effects.readers.vectors.selection import listing
 
 # Neither code nor pickles.
 _FILES = ["*.json", "*.txt", "*.model", "*.safetensors"]
+_OF_FILES = "files:"
 
 
 class WholeModel(SettingsGroup):
@@ -40,6 +41,8 @@ class WholeModel(SettingsGroup):
         if not is_named or values.get("folder") or set(values) - set(cls.model_fields):
             return values
         revision = values.get("revision") and str(values["revision"])
+        if str(revision).startswith(_OF_FILES):  # as results describe a folder
+            return values
         folder = sources.folder_named(model, revision, (info.context or {}).get("folder", ""))
         if not folder:
             return {**values, "revision": sources.commit_of(str(model), revision, "config.json")}
@@ -47,7 +50,7 @@ class WholeModel(SettingsGroup):
         fetch("config.json")
         fetch(sources.WEIGHTS, sources.SHARDS)
         content = digest([(file.name, planned_digest(file)) for file in _files_in(folder)])
-        return {**values, "model": folder.name, "revision": content, "folder": folder}
+        return {**values, "model": folder.name, "revision": _OF_FILES + content, "folder": folder}
 
     @staticmethod
     def cite(settings: Mapping[str, Any]) -> str:
@@ -55,14 +58,14 @@ class WholeModel(SettingsGroup):
         model, revision = settings["model"], settings["revision"]
         if sources.is_commit(revision):
             return f"{model} (revision {revision[:7]})"
-        return f"{model} (files with the digest {revision})"
+        return f"{model} (files with the digest {revision.removeprefix(_OF_FILES)})"
 
     def fetch_job(self) -> Job:
         """It belongs among the `needs` of each job that calls `load`."""
         name = re.sub(r"[^\w-]", "-", self.model, flags=re.ASCII)
         return Job(
             "fetch_model",
-            f"{name}_{str(self.revision)[:16]}",
+            f"{name}_{digest([self.model, self.revision])}",
             {"model": self.model, "revision": self.revision},
             unkeyed={"folder": self.folder and str(self.folder)},
             user_files=_files_in(self.folder) if self.folder else (),
