@@ -6,7 +6,15 @@ include: "workflow/Snakefile"
 
 
 # Only after the include does this name the package beside this file, and not an installed one.
-from identity_effects.cli import publish
+from identity_effects.cli import brief_log, publish
+
+
+onstart:
+    brief_log.shorten(workflow)
+
+
+onsuccess:
+    brief_log.end_with_page(plan.jobs.values(), RESULTS)
 
 
 rule reproduce:

@@ -129,7 +129,9 @@ class TinyProject:
         return cls(root)
 
     def run(self, *arguments, succeeds=True):
-        return run("snakemake", *self._complete(arguments), cwd=self.root, succeeds=succeeds)
+        """Without the Snakefile's hooks, so that every job is listed."""
+        arguments = [*self._complete(arguments), "--no-hooks"]
+        return run("snakemake", *arguments, cwd=self.root, succeeds=succeeds)
 
     def stale(self, *arguments):
         """The jobs that a run would start."""

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from project import ROOT
+from project import ROOT, run
 from tiny_project import PAGE, PICTURES, jobs
 
 RULES = "../rules/experiments.smk"
@@ -27,6 +27,21 @@ def test_the_manuals_new_stage_runs_and_so_does_an_edited_output(project):
     rows = project.text(PICTURES).count("\n") - 1
     assert project.text("results/pictures/count.txt") == f"{rows} ratings\n"
     assert "tabular" in project.text("results/letters/paper/summary.tex")
+
+
+@pytest.mark.integration
+def test_plain_snakemake_lists_no_job_but_one_that_fails_and_ends_with_the_page(project):
+    arguments = ["snakemake", "--configfile", "study.yaml", "--cores", 1]
+    (page := project.results / "index.html").unlink()
+    printed = run(*arguments, cwd=project.root)
+    assert not jobs(printed) and "2 of 2 steps" in printed and "ratings.csv" not in printed
+    assert printed.endswith(f"\nAll of it on one page: {page.resolve()}\n") and page.is_file()
+    assert jobs(max((project.root / ".snakemake/log").iterdir()).read_text()) == [PAGE]
+
+    project.replace("reporting/page.html", "{{ title }}", "{{ misspelt }}")
+    printed = run(*arguments, cwd=project.root, succeeds=False)
+    assert "Error in rule write_page" in printed and "'misspelt' is undefined" in printed
+    assert "one page" not in printed
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """What a run found, and which of its cells it could not train."""
 
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from identity_effects.config.loading import Config
@@ -12,23 +12,34 @@ from identity_effects.engine.receipts import is_current
 
 
 def print_findings(config: Config, jobs: Collection[Job], results: Path) -> None:
-    """Of a user's study every cell's, and of any study the verdicts on its claims."""
-    for job in sorted(jobs, key=lambda job: (job.rule == "write_page", job.rule, job.name)):
+    """Of a user's study every cell's, and the verdicts. The papers' are left to a page, if any."""
+    page = _page(jobs, results)
+    for job in sorted([] if config.papers and page else jobs, key=lambda job: job.id):
         is_claims = job.rule == "write_table" and job.name.endswith("_claims")
         is_findings = job.rule == "test_experiment" and not config.papers
-        if not (is_claims or is_findings or job.rule == "write_page") or not is_current(
-            job, results
-        ):
+        if not (is_claims or is_findings) or not is_current(job, results):
             continue
         print()
         if is_findings:
             print((results / job.name / "findings.txt").read_text(encoding="utf-8"), end="")
             print(f"  Tables, plots and methods: {results / job.name}")
-        elif is_claims:
-            _print_verdicts(results / job.outputs[0])
         else:
-            print(f"All of it on one page: {results / job.outputs[0]}")
+            _print_verdicts(results / job.outputs[0])
+    if page:
+        print(f"\n{where_to_look(jobs, results)}")
     sys.stdout.flush()
+
+
+def where_to_look(jobs: Iterable[Job], results: Path) -> str:
+    """The line that a run ends with."""
+    page = _page(jobs, results)
+    return f"All of it on one page: {page}" if page else f"The files are in {results.resolve()}"
+
+
+def _page(jobs: Iterable[Job], results: Path) -> Path | None:
+    """None after a run of other targets."""
+    current = (job for job in jobs if job.rule == "write_page" and is_current(job, results))
+    return next(((results / job.outputs[0]).resolve() for job in current), None)
 
 
 def _print_verdicts(table: Path) -> None:
