@@ -254,12 +254,11 @@ record:
     and how does that depend on their encoding?
   answer:
     - says: >-
-        As the paper says, that depends on the vectors that stand for the symbols. If they are all
-        at right angles (one-hot or Haar codes), a feedforward network cannot tell a new pair YY
-        from YZ. If they overlap (distributed codes), it partly can, and rates equal pairs
-        {distributed_codes_generalise_feedforward.smallest_mean:.2f} to
-        {distributed_codes_generalise_feedforward.largest_mean:.2f} higher on a scale from 0 to 1.
-        An LSTM partly can too.
+        As the paper says, it depends on the vectors that stand for the symbols. If they are all at
+        right angles (one-hot or Haar codes), a feedforward network cannot tell a new pair YY from
+        YZ. If they overlap (distributed codes), an LSTM partly can, and so can that network: it
+        rates equal pairs {distributed_codes_generalise_feedforward.smallest_mean:.2f} to
+        {distributed_codes_generalise_feedforward.largest_mean:.2f} higher, on a scale from 0 to 1.
       when:
         orthogonal_codes_fail_feedforward: supported
         distributed_codes_generalise_feedforward: supported

@@ -223,9 +223,10 @@ record:
         standard_networks_stop: &holds [supported, holds in most trials]
         dr_units_stop: *holds
     - says: >-
-        But what the three, and DR units, learn is “similar” and not “same”: when unequal items
-        are close they get at most {comparers_learn_similarity.largest_mean:.0%} right on average.
-        Normalising each input's items together (context norm) does better there than DR units.
+        But what the three, and DR units, learn is “similar” and not “same”: when two unequal
+        random vectors are close, they get at most {comparers_learn_similarity.largest_mean:.0%}
+        right on average. Normalising each input's items together (context norm) does better there
+        than DR units.
       when: {comparers_learn_similarity: *holds, context_norm_is_sharper_than_dr: supported}
   table: leaderboard
   accuracies: [leaderboard_same, leaderboard_aba, leaderboard_same_symbols, leaderboard_aba_symbols]

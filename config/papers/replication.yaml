@@ -65,7 +65,7 @@ record:
     trials leave open, and are unseen letters rated higher than the first paper shows?
   answer:
     - says: >-
-        Unseen letters are rated higher than the paper shows, at
+        A three-layer feedforward network rates unseen letters higher than the paper shows, at
         {unseen_letters_rated_higher.largest_mean:.2f} against 0.52, though its own sampling error
         may explain that.
       when:

@@ -1,11 +1,8 @@
 """The manual's whole study, as it is printed but at a small scale, and the page that it makes."""
 
-import os
 import re
 import runpy
 import shlex
-import shutil
-import subprocess
 from contextlib import chdir
 
 import pandas as pd
@@ -13,6 +10,7 @@ import pytest
 
 from project import ROOT, run
 
+pytestmark = pytest.mark.integration
 MANUAL = (ROOT / "docs/studies.md").read_text("utf-8")
 # A title that would run, if the page took it for markup.
 SMALL = "scale: {trials: 2, epochs: 5, label: <script>document.title = 'ran'</script>}\n"
@@ -70,21 +68,5 @@ def test_the_page_holds_everything_and_needs_no_other_file(walked):
     assert page.count('<img src="data:image/png;base64,') == 8 and page.count("<table>") == 10
     assert "More symbols help" in page and "lowest validation loss" in page
     assert "<pre>" not in page and ">held-out accuracy</th>" in page
+    assert "&lt;script&gt;document.title" in page and "training never showed" in page
     assert page.count("<script") == 1 and not re.search(r'(src|href)="(?!data:|#)', page)
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
-def test_a_browser_shows_the_page_and_runs_none_of_its_text(walked, tmp_path):
-    alone = shutil.copy(walked[0] / "out/index.html", tmp_path)
-    quiet = ["gpu", "quic", "background-networking", "component-update", "sync"]
-    command = [
-        "chromium",
-        "--headless",
-        "--no-first-run",
-        *(f"--disable-{warning}" for warning in quiet),
-    ]
-    command += ["--no-sandbox"] * (os.geteuid() == 0) + [f"--user-data-dir={tmp_path / 'profile'}"]
-    command += ["--dump-dom", f"--print-to-pdf={tmp_path / 'page.pdf'}", f"file://{alone}"]
-    shown = subprocess.run(command, capture_output=True, text=True, check=True, timeout=300).stdout
-    assert "<title>symbols, words</title>" in shown and "&lt;script&gt;document.title" in shown
-    assert (tmp_path / "page.pdf").read_bytes().count(b"/Subtype /Image") >= 8

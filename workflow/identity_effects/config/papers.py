@@ -22,8 +22,8 @@ class Record(SettingsGroup):
 
     question: str = ""
     """What the paper asks, in a sentence."""
-    answer: tuple[Sentence, ...] = ()
-    """In plain words. A sentence is shown only where the run has the verdicts it rests on."""
+    answer: tuple[dict[str, Any], ...] = ()
+    """In plain words. A `Sentence` is shown only where the run has the verdicts it rests on."""
     figure: str = ""
     """The figure for the front page. By default, its first."""
     table: str = ""
@@ -135,7 +135,8 @@ def _refuse_unknown_names(paper: Paper, papers: list[str]) -> None:
 
     if record.table:
         check(record.table, tables, "table", "table")
-    for index, sentence in enumerate(record.answer):
+    for index, written in enumerate(record.answer):
+        sentence = validate(Sentence, written, paper.document, ("record", "answer", index))
         for name in sorted(sentence.sources):
             check(name, claims + tables, "claim or table", "answer", index, "when")
     for study, names in record.further.items():

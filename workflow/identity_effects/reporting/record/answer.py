@@ -34,7 +34,7 @@ def answer(folder: Path, declared: Sequence[Mapping[str, Any]], claims: pd.DataF
 
 
 def _worded(sentence: Sentence, facts: Mapping[str, Any]) -> str:
-    holds = all(facts.get(name) in allowed for name, allowed in sentence.when.items())
+    holds = all(str(facts.get(name)) in allowed for name, allowed in sentence.when.items())
     return _Placeholders().format(sentence.says, **facts) if holds else ""
 
 

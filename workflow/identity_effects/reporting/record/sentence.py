@@ -19,7 +19,7 @@ _VERDICTS = (
 class Sentence(SettingsGroup):
     says: str
     """`{CLAIM.COLUMN}` is from a claim's row, and `{TABLE.COLUMN}` counts a table's true rows."""
-    when: dict[str, tuple[int | str, ...]] = Field(min_length=1)
+    when: dict[str, tuple[str, ...]] = Field(min_length=1)
     """What it rests on: by claim the verdicts, or by placeholder the numbers, that allow it."""
 
     @field_validator("when", mode="before")
@@ -34,19 +34,18 @@ class Sentence(SettingsGroup):
         for name, allowed in self.when.items():
             if "." not in name and not set(allowed) <= set(_VERDICTS):
                 raise ValueError(f"the verdict on {name} must be {listed(_VERDICTS, 'or')}.")
-        for name in self.placeholders:
+        for _, name, form, _ in Formatter().parse(self.says):
+            if name is None:
+                continue
             source, _, column = name.partition(".")
             if source not in self.sources or not column:
                 raise ValueError(f"write {{{name}}} as {{NAME.COLUMN}}, with a NAME from `when`.")
             if source in self.when and column not in OF_A_CLAIM:
                 raise ValueError(f"a claim has no `{column}`. Use {listed(OF_A_CLAIM, 'or')}.")
+            format("" if column == "verdict" else 0, form or "")
         return self
 
     @property
     def sources(self) -> set[str]:
         """The claims and tables that it rests on."""
         return {name.partition(".")[0] for name in self.when}
-
-    @property
-    def placeholders(self) -> list[str]:
-        return [name for _, name, _, _ in Formatter().parse(self.says) if name is not None]
