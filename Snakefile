@@ -26,13 +26,13 @@ rule reproduce:
 
 
 # Only if it is asked for, and as things stood before the run.
-publication = cache(errors_as_one_line()(lambda: publish.order(study)))
+publication = cache(errors_as_one_line()(lambda: publish.publishable(study)))
 
 
 rule publish_record:
-    """Put this run's papers into docs/reproduction/, and keep the others."""
+    """Put this run's trials into record/, and make the pages in docs/reproduction/ from them."""
     input:
-        lambda wildcards: publication() and bridge.files(plan.targets["record"]),
+        lambda wildcards: publication() and rules.all.input,
     log:
         RESULTS / "logs/publish_record/record.log",
     localrule: True
@@ -40,7 +40,9 @@ rule publish_record:
         "envs/environment.yaml"
     params:
         python=sys.executable,
-        order=lambda wildcards: publication(),
+        package=f"{workflow.basedir}/workflow",
+        papers=lambda wildcards: publication(),
+        results=lambda wildcards: str(RESULTS),
     shell:
-        "{params.python:q} -m identity_effects.cli.publish {params.order:q}"
-        " 2>&1 | tee {log:q} >&2"
+        "PYTHONPATH={params.package:q} {params.python:q} -m identity_effects publish"
+        " {params.papers:q} --output {params.results:q} 2>&1 | tee {log:q} >&2"

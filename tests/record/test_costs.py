@@ -59,7 +59,7 @@ def test_only_the_records_trials_count_and_each_as_it_was_last_made(tmp_path):
     attempt(tmp_path, "j", [("a", [1], 4), ("a", [2], 8)])
     attempt(tmp_path, "more", [("a", [3], 16), ("a", [4], 32)])
     [row] = costs.by_stage(parts(tmp_path, p=[item("a", 0, 4)])).to_dict("records")
-    assert (row["cpu_seconds"], row["jobs"]) == (1 + 4 + 8 + 16, 2)
+    assert row["cpu_seconds"] == 1 + 4 + 8 + 16
 
 
 def test_shared_work_counts_for_the_first_that_needs_it(tmp_path):
@@ -113,7 +113,7 @@ def test_no_grouping_or_interruption_changes_a_cost(tmp_path_factory, waiting, j
 def test_a_trial_is_charged_to_its_cell_as_it_is_added(tmp_path):
     with timings.timed(tmp_path, "train_cells", "j"):
         StoredTrials(SimpleNamespace(), tmp_path / "trials/a/0-9.h5", range(10), "").add(
-            7, None, None
+            7, None, None, ()
         )
     assert set(timings.payments(tmp_path)) == {("a", 7)}
 

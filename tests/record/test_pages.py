@@ -10,7 +10,6 @@ from identity_effects.config.loading import load_config
 from identity_effects.core.jobs import with_needs
 from identity_effects.errors import InputError
 from identity_effects.planning.plan import make_plan
-from identity_effects.reporting.record.front_page import written_by
 from recorded import toy_paper, write_record
 from synthetic import plan_of
 
@@ -100,17 +99,17 @@ def test_every_total_is_the_sum_of_its_rows(folder):
 
 
 def test_shared_trials_count_for_the_first_paper_and_the_second_says_so(folder):
-    assert costs(read(folder, "one"))["training a1"] == 30
-    assert costs(read(folder, "two"))["training b"] == 6
+    assert costs(read(folder, "one"))["a1"] == 30
+    assert costs(read(folder, "two"))["b"] == 6
     assert re.search(r"counted elsewhere: 3\d s for \[one\]", read(folder, "two"))
     assert "too low" not in read(folder, "README")
 
 
 def test_a_page_says_where_its_numbers_come_from(folder):
-    assert "- Trials: 70, in 7 cells\n- Adopted: 1 cell\n" in read(folder, "one")
-    assert "- Trials: 12, in 1 cell\n- Adopted: 0 cells\n" in read(folder, "two")
-    assert "- Seed: 0\n- Processor: Abacus\n- Libraries: x 1" in read(folder, "two")
-    assert "`abc`" in written_by("abc-dirty") and "uncommitted" in written_by("abc-dirty")
+    one, two = read(folder, "one"), read(folder, "two")
+    assert "- Trials: 70, in 7 cells\n" in one and "a sample had repeated: 1 cell\n" in one
+    assert "- Trials: 12, in 1 cell\n- Seed: 0\n- Libraries: x 1" in two
+    assert "| b | 6 | c | Abacus |" in two
 
 
 def test_every_link_leads_somewhere(folder):
@@ -141,7 +140,7 @@ def test_the_record_has_every_figure_and_table_of_every_paper():
 def test_the_work_has_each_epoch_of_the_cnn_once():
     work = plan_of().jobs["write_record", "record"].unkeyed["work"]["identity"]
     stretches = [part for part in work if part["rule"] == "train_cnn"]
-    run = plan_of().jobs["train_cnn", stretches[0]["name"]].work[0].folder
+    run = next(job for job in plan_of().jobs.values() if job.rule == "train_cnn").work[0].folder
     epochs = [
         e
         for stretch in stretches

@@ -10,6 +10,7 @@ PACKAGE = Path(__file__).resolve().parent
 _CHECKOUT = PACKAGE.parent.parent
 # A wheel carries its own copy of workflow/, config/ and profiles/.
 PROJECT = _CHECKOUT if (PACKAGE.parent / "Snakefile").is_file() else PACKAGE / "_project"
+RECORD = PROJECT / "record"
 SET_ASIDE = "set-aside"  # in a results folder
 _DOWNLOADS = {"HF_HOME": "huggingface", "IDENTITY_EFFECTS_CACHE": "identity-effects"}
 

@@ -9,6 +9,7 @@ rule draw_figure:
         mnist=stage.reads("fetch_mnist"),
         snapshots=stage.reads("train_cnn"),
         softmax=stage.reads("encode_images"),
+        recorded=stage.reads("take_from_record"),
     output:
         png=report(
             RESULTS / "figures/{name}.png",
@@ -41,8 +42,10 @@ rule write_table:
     input:
         experiments=stage.reads("collect_results"),
         coverage=stage.reads("apply_theorems"),
+        tables=stage.reads("write_table"),
         checks=stage.reads("check_theorems"),
         snapshots=stage.reads("train_cnn"),
+        recorded=stage.reads("take_from_record"),
     output:
         csv=report(
             RESULTS / "tables/{name}.csv",

@@ -1,3 +1,26 @@
+stage = bridge.stage("take_from_record")
+
+
+rule take_from_record:
+    """Bring the record's copy of the CNN's encodings or history, or of the theory's checks."""
+    output:
+        copy=RESULTS / "datasets/record/{name}.h5",
+    log:
+        stage.log,
+    wildcard_constraints:
+        name=stage.names,
+    priority: 90
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=500,
+    params:
+        launch=stage.launch,
+    shell:
+        RUN_STAGE
+
+
 stage = bridge.stage("export_accuracy")
 
 
@@ -31,7 +54,6 @@ rule write_record:
         experiments=stage.reads("collect_results"),
         figures=stage.reads("draw_figure"),
         tables=stage.reads("write_table"),
-        checks=stage.reads("check_theorems"),
         accuracies=stage.reads("export_accuracy"),
     output:
         page=RESULTS / "{name}/README.md",

@@ -37,14 +37,7 @@ stage = bridge.stage("check_theorems")
 rule check_theorems:
     """Check the theorems on convex models, and by coupled runs of the trainer."""
     output:
-        csv=report(
-            RESULTS / "tables/{name}.csv",
-            caption="../report/product.rst",
-            category=stage.category,
-            subcategory="Tables",
-        ),
-        markdown=RESULTS / "tables/{name}.md",
-        latex=RESULTS / "tables/{name}.tex",
+        checks=RESULTS / "tables/{name}.h5",
     log:
         stage.log,
     wildcard_constraints:
@@ -56,6 +49,5 @@ rule check_theorems:
         runtime=stage.runtime,
     params:
         launch=stage.launch,
-        caption=stage.caption,
     shell:
         RUN_STAGE

@@ -54,6 +54,7 @@ rule make_datasets:
     input:
         softmax=stage.reads("encode_images"),
         codes=stage.reads("prepare_encoding"),
+        recorded=stage.reads("take_from_record"),
     output:
         datasets=RESULTS / "datasets/{name}.h5",
     log:

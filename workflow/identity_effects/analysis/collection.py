@@ -4,6 +4,7 @@ import math
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -104,7 +105,8 @@ def _measures(
 def _loss_curves(trials: Sequence[Curves]) -> pd.DataFrame:
     """`trials` counts those that have not diverged by that epoch, and are in its means.
 
-    Accuracy is measured at checkpoints only, and is NaN between them.
+    Accuracy is measured at checkpoints only, and is NaN between them. With trials from the record,
+    only the epochs that it keeps have a row.
     """
     epochs = max(len(trial.train_loss) for trial in trials)
     curves: dict[str, np.ndarray] = defaultdict(lambda: np.full((len(trials), epochs), np.nan))
@@ -123,4 +125,5 @@ def _loss_curves(trials: Sequence[Curves]) -> pd.DataFrame:
         for name, values in curves.items():
             columns[f"{name}_mean"] = np.nanmean(values, axis=0).astype(np.float32)
             columns[f"{name}_sd"] = np.nanstd(values, axis=0, ddof=1).astype(np.float32)
-    return pd.DataFrame(columns)
+    thinned = [trial.kept_epochs for trial in trials if trial.kept_epochs is not None]
+    return pd.DataFrame(columns).iloc[reduce(np.intersect1d, thinned, columns["epoch"]) - 1]

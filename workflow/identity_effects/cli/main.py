@@ -22,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)  # and nothing is worth collecting at the end
     parser = _parser()
     options, others = parser.parse_known_args(arguments)
-    if others and options.command in ("init", "check", "prune"):
+    if others and options.command not in ("run", "reproduce"):
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     try:
         return _dispatch(options, others)
@@ -56,7 +56,20 @@ def _dispatch(options: argparse.Namespace, others: list[str]) -> int:
 
         prune(options)
         return 0
-    if not (others or options.profile or (options.output or Path("results")).exists()):
+    if options.command == "publish":
+        from identity_effects.cli.publish import publish
+
+        return publish(options)
+    if options.command == "verify":
+        from identity_effects.cli.verify import verify_record
+
+        return verify_record(options)
+    if not (
+        others
+        or options.from_record
+        or options.profile
+        or (options.output or Path("results")).exists()
+    ):
         from identity_effects.engine.warm_start import begin_import
 
         begin_import("training")  # a first run waits for nothing as long as for TensorFlow
@@ -65,6 +78,12 @@ def _dispatch(options: argparse.Namespace, others: list[str]) -> int:
     if options.command == "run":
         return run_study(options, others)
     return reproduce(options, others)
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError("should be a whole number above 0")
+    return int(text)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -87,14 +106,14 @@ def _parser() -> argparse.ArgumentParser:
     run = command(
         "run",
         "Run a study's experiments.",
-        usage="%(prog)s STUDY [--output FOLDER] [--adopt] [OPTION ...]",
+        usage="%(prog)s STUDY [--from-record] [--output FOLDER] [OPTION ...]",
         epilog=_PASSED_ON,
     )
     run.add_argument("study", type=Path)
     reproduce = command(
         "reproduce",
         "Reproduce the papers, or only some targets, such as figure_7.",
-        usage="%(prog)s [--quick] [TARGET ...] [--output FOLDER] [--adopt] [OPTION ...]",
+        usage="%(prog)s [--quick] [TARGET ...] [--from-record] [--output FOLDER] [OPTION ...]",
         epilog=_PASSED_ON,
     )
     reproduce.add_argument("--quick", action="store_true", help="every stage at a small scale")
@@ -103,7 +122,24 @@ def _parser() -> argparse.ArgumentParser:
     prune.add_argument("--papers", action="store_true", help="keep what `reproduce` needs")
     prune.add_argument("--quick", action="store_true", help="keep what `reproduce --quick` needs")
     prune.add_argument("--delete", action="store_true", help="delete what is listed")
+    verify = command("verify", "Train a sample of the record's trials again, and compare.")
+    verify.add_argument("papers", nargs="*", metavar="PAPER", help="default: all")
+    verify.add_argument("--cells", type=_positive, default=3, help="of each paper (default: 3)")
+    verify.add_argument("--seed", type=int, default=0, help="of the sample")
+    verify.add_argument(
+        "--seconds", type=float, default=60, help="prefer trials no longer than this (default: 60)"
+    )
+    publish = command("publish", "Put finished trials into the record, and make its pages.")
+    publish.add_argument("--output", type=Path, metavar="FOLDER", help="default: results/")
+    either = publish.add_mutually_exclusive_group()
+    either.add_argument("papers", nargs="*", default=[], metavar="PAPER", help="whose trials")
+    either.add_argument("--check", action="store_true", help="fail if a page is out of date")
     for sub in (run, reproduce, prune):
+        sub.add_argument(
+            "--from-record",
+            action="store_true",
+            help="take the trials that the record has, and train only the rest",
+        )
         sub.add_argument("--output", type=Path, metavar="FOLDER", help="default: results/")
         overrides = partial(sub.add_argument, nargs="+", default=[], help="amends the settings")
         overrides("--configfile", "--configfiles", type=Path, metavar="FILE")

@@ -29,6 +29,7 @@ _KNOWN = {
         rf"(?P<unit>trials/batches/(?P<name>[\w-]+_{KEY_PATTERN})\.txt)",
     ],
     "make_datasets": [rf"(?P<unit>datasets/(?P<name>[\w-]+_{KEY_PATTERN}_{_RANGE})\.h5)"],
+    "take_from_record": [rf"(?P<unit>datasets/record/(?P<name>[\w-]+_{KEY_PATTERN})\.h5)"],
     "prepare_encoding": [rf"(?P<unit>datasets/codes/(?P<name>[\w-]+_{KEY_PATTERN})\.h5)"],
 }
 
@@ -51,7 +52,9 @@ def _jobs_by_folder(options: Namespace) -> dict[Path, list[Job]]:
         raise InputError("name every study whose work is to stay, or --papers or --quick.")
     jobs: dict[Path, list[Job]] = defaultdict(list)
     for file, values in layers:
-        config = load_config([file, *options.configfile], parse_settings(options.config) | values)
+        values = parse_settings(options.config) | values
+        values |= {"from_record": True} if options.from_record else {}
+        config = load_config([file, *options.configfile], values)
         folder = options.output or config.settings.results
         jobs[folder.resolve()] += make_plan(config).jobs.values()
     return jobs

@@ -1,67 +1,125 @@
-"""Publishes a run's papers in docs/reproduction/, if one commit stands for all their numbers.
+"""`identity-effects publish`: puts finished trials into the record, and makes its pages from it."""
 
-The rule `publish_record` runs it as `python -m identity_effects.cli.publish ORDER`.
-"""
-
-import json
+import shutil
+import subprocess
 import sys
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from identity_effects.config import papers
 from identity_effects.config.loading import Config, load_config
-from identity_effects.core.progress import say
+from identity_effects.core.jobs import with_needs
 from identity_effects.core.prose import listed
 from identity_effects.engine.checkout import PUBLISHED, UNKNOWN, checkout
-from identity_effects.errors import InputError, errors_as_one_line
-from identity_effects.locations import PROJECT
-from identity_effects.planning.plan import make_plan
+from identity_effects.errors import InputError
+from identity_effects.locations import PROJECT, RECORD
+from identity_effects.planning.from_record import COPIED
+from identity_effects.planning.plan import Plan, make_plan
+from identity_effects.store import record
+
+_WORKING_FOLDER = PROJECT / ".snakemake" / "pages"
 
 
-def order(config: Config, project: Path = PROJECT) -> str:
-    """What to publish. It is asked for before the run, so that a refusal costs no training."""
+def publishable(config: Config) -> list[str]:
+    """The papers of a run. It is asked before the run, so that a refusal costs no training."""
     settings = config.settings
     if not config.papers:
         raise InputError("only papers are published, and this run has none. Set `papers`.")
     if settings.quick or any(settings.scale.model_dump().values()):
         raise InputError("only the full run is published. Leave out `quick` and `scale`.")
-    names = [paper.name for paper in config.papers]
-    record = str(settings.results / "record")
-    return json.dumps({"record": record, "papers": names, "commit": _clean_commit(project)})
+    _refuse_uncommitted()
+    return [paper.name for paper in config.papers]
 
 
-def carry_out(order: str, project: Path = PROJECT) -> None:
-    from identity_effects.reporting.record.publishing import papers_in, publish
-
-    record, names, commit = json.loads(order).values()
-    if _clean_commit(project) != commit:
-        raise InputError(f"the checkout has left commit {commit} since this run began. Run again.")
-    default = load_config().settings.default_papers
-    known = {path.stem for path in papers.FOLDER.glob("*.yaml")}
-    present = [*names, *(name for name in papers_in(project / PUBLISHED) if name in known)]
-    # A front page needs all the default papers, so that it never shows less than the last.
-    shown = dict.fromkeys([*default, *sorted(present)]) if set(default) <= set(present) else {}
-    front = {name: set() if name in names else _cells_of(name) for name in shown}
-    publish(Path(record), project / PUBLISHED, names, commit, front)
-    say(f"Published {listed(names)} in {project / PUBLISHED}, as of commit {commit}.")
-    if not front:
-        say(f"The front page is unchanged until all of {listed(default)} are published.")
+def publish(options: Namespace) -> int:
+    if not (PROJECT / PUBLISHED).is_dir():
+        raise InputError("the record is published from a clone of the repository. Run this in one.")
+    if options.papers:
+        _ship(options.papers, options.output or Path("results"))
+    return _make_pages(options.check)
 
 
-def _cells_of(paper: str) -> set[str]:
-    record = make_plan(load_config(values={"papers": [paper]})).jobs["write_record", "record"]
-    return {item["work"] for item in record.unkeyed["work"][paper] if item["rule"] == "train_cells"}
+def _ship(names: Sequence[str], results: Path) -> None:
+    from identity_effects.record.packing import pack
+    from identity_effects.record.publishing import refuse_too_large
+
+    _refuse_uncommitted()
+    # The run may or may not have taken from the record.
+    files = pack(_plan(names, True), results) | pack(_plan(names, False), results)
+    with _replacing(RECORD) as new:
+        shutil.copytree(RECORD, new) if RECORD.exists() else new.mkdir()
+        for name, write in files.items():
+            write(new / name)
+        refuse_too_large(new, "trials")
+    record.read.cache_clear()
+    print(f"In {RECORD}: {listed(sorted(files))}." if files else f"{results} has no new trials.")
 
 
-def _clean_commit(project: Path) -> str:
-    tree = checkout(project)
+def _make_pages(only_check: bool) -> int:
+    from identity_effects.record.publishing import differences, merge, refuse_too_large
+    from identity_effects.reporting.record.summary import Summary
+
+    published = PROJECT / PUBLISHED
+    known = sorted(path.stem for path in papers.FOLDER.glob("*.yaml"))
+    order = list(dict.fromkeys([*load_config().settings.default_papers, *known]))
+    whole = []
+    for name in order:
+        if not (lacking := _lacking(_plan([name], True))):
+            whole.append(name)
+        elif (published / f"{name}.json").exists() and not Summary.read(
+            published, name
+        ).earlier_rules:
+            raise InputError(f"the record no longer has {lacking}. Train and publish {name}.")
+        else:
+            print(f"{name} waits for {lacking}.")
+    shutil.rmtree(made := _WORKING_FOLDER / "record", ignore_errors=True)
+    command = [sys.executable, "-m", "identity_effects", "reproduce", "record", "--from-record"]
+    command += ["--output", str(_WORKING_FOLDER), "--config", f"papers=[{','.join(whole)}]"]
+    if whole and (status := subprocess.run(command, stdout=subprocess.DEVNULL).returncode):
+        return status
+    if only_check:
+        with TemporaryDirectory() as scratch:
+            merge(made, published, Path(scratch, "new"), order)
+            if stale := differences(Path(scratch, "new"), published):
+                raise InputError(
+                    f"these are not what the record's trials give: {listed(stale)}. Run "
+                    "`identity-effects publish`, and commit what it writes."
+                )
+    else:
+        with _replacing(published) as new:
+            merge(made, published, new, order)
+            refuse_too_large(new, "pages")
+    print(f"The pages of {listed(whole or ['no paper'])} follow from the record's trials.")
+    return 0
+
+
+def _plan(names: Sequence[str], from_record: bool) -> Plan:
+    return make_plan(load_config(values={"papers": list(names), "from_record": from_record}))
+
+
+def _lacking(plan: Plan) -> str:
+    names = [name for name, cells in plan.trainings.items() if any(cell.to_train for cell in cells)]
+    behind = with_needs([plan.jobs["write_record", "record"]])
+    return ", ".join(names or sorted({job.rule for job in behind if job.rule in COPIED}))
+
+
+@contextmanager
+def _replacing(folder: Path) -> Iterator[Path]:
+    """Yields a name that takes the folder's place if the block succeeds."""
+    with TemporaryDirectory(prefix=".publishing", dir=folder.parent) as scratch:
+        yield Path(scratch, "new")
+        if folder.exists():
+            folder.rename(Path(scratch, "old"))
+        Path(scratch, "new").rename(folder)
+
+
+def _refuse_uncommitted() -> None:
+    tree = checkout()
     if tree.commit == UNKNOWN:
-        raise InputError(f"the record must name its commit, and git finds none in {project}.")
+        raise InputError(f"the record must name its commit, and git finds none in {PROJECT}.")
     if tree.changed:
         files = ", ".join(tree.changed[:3]) + ", …" * (len(tree.changed) > 3)
         raise InputError(f"only a clean tree is published. Commit or undo the changes to {files}.")
-    return tree.commit
-
-
-if __name__ == "__main__":
-    with errors_as_one_line():
-        carry_out(sys.argv[1])

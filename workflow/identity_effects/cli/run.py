@@ -53,6 +53,7 @@ class _Run:
         self._values = parse_settings(options.config) | fixed
         self._values |= {"results": "."} if options.output else {}
         self._values |= {"adopt": True} if options.adopt else {}
+        self._values |= {"from_record": True} if options.from_record else {}
         self._config = config = load_config(self._files, self._values)
         refuse_what_cannot_fit(config.experiments.values(), config.settings.memory_gb)
         for experiment in config.experiments.values():

@@ -36,6 +36,9 @@ class Settings(SettingsGroup):
     """A folder that holds the four MNIST files, for machines that cannot download them."""
     adopt: bool = False
     """Check stored work against changed code, and keep it if a sample repeats bit for bit."""
+    from_record: bool = False
+    """Take every trial and CNN encoding that [the record](../docs/record.md) has with these
+    settings, and train only the rest."""
     memory_gb: float | None = Field(None, gt=0)
     """The most that one job can get; this machine's if left out. A larger cell is refused."""
     cnn: Cnn = Cnn()

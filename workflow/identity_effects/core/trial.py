@@ -26,6 +26,8 @@ class Curves:
     """By checkpoint, for "train", "test" and any "validation"."""
     measures: dict[str, float] = field(default_factory=dict)
     """Such as `stopping_epoch`, and the `validation_loss` by which `select` chooses."""
+    kept_epochs: np.ndarray | None = None
+    """Those whose losses the record has. The others' are NaN. None for a trial with all."""
 
 
 @dataclass(frozen=True)

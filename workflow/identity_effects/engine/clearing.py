@@ -26,7 +26,10 @@ from identity_effects.errors import InputError
 from identity_effects.fingerprints.digests import file_digest
 from identity_effects.locations import SET_ASIDE
 
-STORING_RULES = ("train_cnn", "encode_images", "prepare_encoding", "make_datasets", "train_cells")
+STORING_RULES = (
+    *("train_cnn", "encode_images", "prepare_encoding", "take_from_record"),
+    *("make_datasets", "train_cells"),
+)
 _MOST_NAMED = 12
 
 

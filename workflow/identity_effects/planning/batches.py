@@ -20,7 +20,9 @@ _LEAST_SECONDS, _MOST_SECONDS = 15, 300
 
 class Trained(Protocol):
     cell: Cell
-    trials: int
+
+    @property
+    def to_train(self) -> range: ...
 
 
 T = TypeVar("T", bound=Trained)
@@ -46,7 +48,8 @@ def dataset_ranges(cell: Cell, trials: int) -> list[range]:
 
 def batches(groups: Collection[Sequence[T]]) -> Iterator[Batch[T]]:
     """The cells of one experiment, in groups that may share a job."""
-    total = sum(member.trials * cost.trial(member.cell) for group in groups for member in group)
+    members = (member for group in groups for member in group)
+    total = sum(len(member.to_train) * cost.trial(member.cell) for member in members)
     limit = min(max(_LARGEST_SHARE * total, _LEAST_SECONDS), _MOST_SECONDS)
     for group in groups:
         yield from _filled(group, limit)
@@ -72,9 +75,10 @@ def _filled(group: Sequence[T], limit: float) -> Iterator[Batch[T]]:
 
 
 def _training_ranges(member: Trained, most: float) -> list[range]:
-    stored = _trials_per_dataset_file(member.cell)
-    fitting = (size for size in _TRIALS_PER_JOB if min(size, member.trials) <= most)
-    return _ranges(member.trials, next((size for size in fitting if stored % size == 0), 1))
+    stored, wanted = _trials_per_dataset_file(member.cell), member.to_train
+    fitting = (size for size in _TRIALS_PER_JOB if min(size, len(wanted)) <= most)
+    spans = _ranges(wanted.stop, next((size for size in fitting if stored % size == 0), 1))
+    return [*filter(None, (range(max(span.start, wanted.start), span.stop) for span in spans))]
 
 
 def _trials_per_dataset_file(cell: Cell) -> int:

@@ -7,6 +7,8 @@ from identity_effects.config.cells import Experiment
 from identity_effects.config.serialised import Serialised, description
 from identity_effects.core import registry
 from identity_effects.core.jobs import Job, distinct
+from identity_effects.fingerprints.digests import planned_digest
+from identity_effects.planning.from_record import notice
 from identity_effects.planning.training import Training
 
 
@@ -25,9 +27,14 @@ def collection(experiment: Experiment, planned: list[tuple[Training, Serialised]
     about = ((training.key, parts, training.source.supply.recipe) for training, parts in planned)
     described = description(experiment, about)
     keep, measures = described["keep"], registry.kinds("measures")
+    by_name = {training.key: training for training in trainings}
+    taken = {key: training.taken for key, training in by_name.items() if training.taken}
+    counts = {key: min(by_name[key].to_train.start, experiment.trials) for key in taken}
+    in_record = {key: [str(taken[key].file), taken[key].index, counts[key]] for key in taken}
+    record_files = tuple(sorted({cell.file for cell in taken.values()}))
     stored = [
         _Stored(training.key, job, file, training.source.job_for(start))
-        for training in {training.key: training for training in trainings}.values()
+        for training in by_name.values()
         for start, (job, file) in sorted(training.files.items())
         if start < experiment.trials
     ]
@@ -36,15 +43,20 @@ def collection(experiment: Experiment, planned: list[tuple[Training, Serialised]
         by_source[source.outputs[0]].append((key, file))
         by_key[key].append((file, source.outputs[0]))
     trained, sources = distinct(s.job for s in stored), distinct(s.source for s in stored)
+    encoding_jobs = (job for source in sources for job in source.needs)
+    if said := notice([(taken[k], counts[k], by_name[k].code) for k in taken], encoding_jobs):
+        described["from_record"] = said | {"of": len(by_name) * experiment.trials}
     scoring = Job(
         "score_trials",
         experiment.name,
         # A trial that is trained again for `keep` may not repeat.
-        {"cells": sorted(by_key), "trials": experiment.trials, "keep": keep, "measures": measures},
+        {"cells": sorted(by_name), "trials": experiment.trials, "keep": keep, "measures": measures}
+        | {"record": list(map(planned_digest, record_files))},
         needs=(*trained, *sources),
-        unkeyed={"files": by_source},
+        unkeyed={"files": by_source, "record": in_record},
+        user_files=record_files,
         modules=tuple(registry.module_name("measures", name) for name in measures),
-        seconds=1 + len(by_key) * experiment.trials / 500,
+        seconds=1 + len(by_name) * experiment.trials / 500,
     )
     return Job(
         "collect_results",
@@ -52,6 +64,7 @@ def collection(experiment: Experiment, planned: list[tuple[Training, Serialised]
         described | {"from": scoring.key},
         needs=(scoring, *trained, *(sources if "items" in keep else ())),
         inputs={"scores": scoring.outputs[0]},
-        unkeyed={"files": by_key},
+        unkeyed={"files": by_key, "record": in_record},
+        user_files=record_files,
         side_outputs=(f"{experiment.name}/items.csv",) * ("items" in keep),
     )

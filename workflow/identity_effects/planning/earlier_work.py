@@ -13,6 +13,7 @@ from identity_effects.core.progress import format_duration
 from identity_effects.core.prose import counted
 from identity_effects.learners.common.kinds import without_old_mark
 from identity_effects.locations import SET_ASIDE
+from identity_effects.reporting.taken import OTHER_CODE, what_was_taken
 from identity_effects.store.trials import weights_file
 
 _CELL_PARTS = ("task", "images", "encoding", "encoder", "learner")
@@ -35,8 +36,10 @@ class EarlierWork:
         return {work.folder: self.folders(work) for work in job.work if self._adopt}
 
     def notice(self, jobs: Collection[Job]) -> str:
-        """What these jobs would train again although its settings are the same, if anything."""
-        return "\n".join(filter(None, [self._after_code_change(jobs), self._for_keeping(jobs)]))
+        """What these jobs would train again although its settings are the same, and what they
+        take from the record."""
+        lines = [self._after_code_change(jobs), self._for_keeping(jobs), *_from_record(jobs)]
+        return "\n".join(filter(None, lines))
 
     def _for_keeping(self, jobs: Iterable[Job]) -> str:
         cells = {
@@ -117,6 +120,11 @@ class EarlierWork:
                 if (experiment := json.loads(path.read_bytes()))["format_version"] == 1:
                     cells += _cells(experiment)
         return [(folder, cell) for folder, cell in cells if folder in self._stored]
+
+
+def _from_record(jobs: Iterable[Job]) -> list[str]:
+    notices = [job.settings.get("from_record", {}) for job in jobs]
+    return [what_was_taken(notices), OTHER_CODE * any(n.get("other_code") for n in notices)]
 
 
 def _settings_part(folder: str) -> str:

@@ -2,17 +2,20 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from pathlib import Path
 
 from identity_effects.config.loading import Config
 from identity_effects.core.encoding import Supply, Use
 from identity_effects.core.jobs import Job, with_needs
+from identity_effects.locations import RECORD
 from identity_effects.planning import studies
 from identity_effects.planning.collection import collection
+from identity_effects.planning.from_record import Record
 from identity_effects.planning.page import page
 from identity_effects.planning.products import Catalogue
 from identity_effects.planning.record import add_record
 from identity_effects.planning.summaries import coverage, summaries
-from identity_effects.planning.training import plan_training
+from identity_effects.planning.training import Training, plan_training
 
 
 @dataclass(frozen=True)
@@ -20,20 +23,24 @@ class Plan:
     targets: dict[str, list[Job]]
     jobs: dict[tuple[str, str], Job]
     """By rule and name."""
+    trainings: dict[str, list[Training]]
+    """By experiment: one for each of its `trained_cells`."""
 
 
-def make_plan(config: Config) -> Plan:
+def make_plan(config: Config, record_folder: Path = RECORD) -> Plan:
     settings = config.settings
+    record = Record(record_folder if settings.from_record else None)
     supplies = _plan_encodings(config)
-    trainings = plan_training(config.experiments, supplies)
+    trainings = plan_training(config.experiments, supplies, record)
     collected = {
         name: collection(experiment, trainings[name])
         for name, experiment in config.experiments.items()
     }
-    catalogue = Catalogue(config, supplies, collected)
+    catalogue = Catalogue(config, supplies, collected, record)
+    behind = {name: [training for training, _ in cells] for name, cells in trainings.items()}
     for name, job in collected.items():
         experiment = config.experiments[name]
-        theory = coverage(experiment, job, [training for training, _ in trainings[name]])
+        theory = coverage(experiment, job, behind[name])
         for product in (job, *summaries(experiment, job, settings), theory):
             catalogue.add(product, name)
     for study in config.studies:
@@ -43,7 +50,7 @@ def make_plan(config: Config) -> Plan:
     jobs = with_needs(
         [*(job for target in catalogue.targets.values() for job in target), *page(catalogue)]
     )
-    return Plan(catalogue.targets, {(job.rule, job.name): job for job in jobs})
+    return Plan(catalogue.targets, {(job.rule, job.name): job for job in jobs}, behind)
 
 
 def _plan_encodings(config: Config) -> dict[Use, Supply]:

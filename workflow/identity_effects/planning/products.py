@@ -8,6 +8,7 @@ from identity_effects.config.figures import DECLARED
 from identity_effects.config.loading import Config
 from identity_effects.core.encoding import Supply, Use
 from identity_effects.core.jobs import Job, derived
+from identity_effects.planning.from_record import Record
 from identity_effects.reporting.plots.look import PLAIN, Look
 
 _BESPOKE = "reporting.plots.style:bespoke"
@@ -22,6 +23,7 @@ class Catalogue:
     """The jobs behind each use of an encoding."""
     collected: Mapping[str, Job]
     """The job that writes each experiment's tidy tables."""
+    record: Record
     targets: dict[str, list[Job]] = field(default_factory=dict)
     products: dict[str, list[Job]] = field(default_factory=dict)
     """By paper: its figures, tables and verdicts."""
@@ -54,6 +56,7 @@ class Catalogue:
         `function`, as "module:name" within this package, gets the path of each of `reads` in one
         mapping by name, and then the options. `modules` are others that it loads by name.
         """
+        reads = {label: self.record.file(*file) for label, file in reads.items()}
         if rule == "draw_figure":
             if function != DECLARED:
                 modules = (function.partition(":")[0], *modules)

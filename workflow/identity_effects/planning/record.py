@@ -1,12 +1,14 @@
 """The job that gathers the papers' results into one small folder."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
 from identity_effects.config.papers import Paper
 from identity_effects.config.studies import Study
-from identity_effects.core.jobs import Job, derived, with_needs
+from identity_effects.core.jobs import Job, derived, reachable, with_needs
+from identity_effects.core.prose import describe
+from identity_effects.planning.from_record import COPIED
 from identity_effects.planning.products import Catalogue
 
 Reads = dict[str, tuple[Job, str]]
@@ -20,7 +22,8 @@ def add_record(catalogue: Catalogue) -> None:
             paper, results = _part(catalogue, study, study.paper)
             papers.append(paper)
             reads |= results
-            work[paper["name"]] = list(_work(study.paper, (job for job, _ in results.values())))
+            read = (job for job, _ in results.values())
+            work[paper["name"]] = list(work_behind(read, [*study.paper.entry.experiments]))
     # Snakemake is told of README.md and stages.csv, and of the exports.
     files = {file for paper in papers for file in paper["files"]}
     files -= {paper["accuracy_file"] for paper in papers}
@@ -80,23 +83,42 @@ def _part(catalogue: Catalogue, study: Study, paper: Paper) -> tuple[dict[str, A
     }, reads
 
 
-def _work(paper: Paper, read: Iterable[Job]) -> Iterator[dict[str, Any]]:
-    """All that was paid for, in the names of `engine.timings.payments`.
+def work_behind(jobs: Iterable[Job], order: Sequence[str] = ()) -> Iterator[dict[str, Any]]:
+    """All that was trained for these jobs, in the names of `engine.timings.payments`.
 
     Trials are taken from the experiments, since the jobs that trained them may be planned no more.
+    What the record supplies names its file under `record`.
     """
-    order = {name: index for index, name in enumerate(paper.entry.experiments)}
-    for job in sorted(with_needs(read), key=lambda job: (order.get(job.name, len(order)), job.id)):
+    place = {name: index for index, name in enumerate(order)}
+    behind = reachable(jobs, _needs_for_numbers)
+    for job in sorted(
+        behind, key=lambda job: (place.get(job.name, len(place)), job.rule, job.name)
+    ):
         if _is_collection(job):
-            for cell in job.settings["cells"]:
-                for key in (trained["key"] for trained in cell.get("candidates", [cell])):
-                    yield _item("train_cells", key, key, 0, job.settings["trials"], job.name)
-        if job.rule == "train_cnn":
+            yield from _trials(job)
+        elif job.rule == "take_from_record":
+            yield {"record": [job.unkeyed["file"]]}
+        elif job.rule == "train_cnn":
             earlier = (need.settings["epoch"] for need in job.needs if need.rule == job.rule)
             run, start = PurePosixPath(job.name).parent.name, max(earlier, default=0)
-            yield _item(job.rule, job.name, run, start + 1, job.settings["epoch"] + 1)
-        elif job.rule != "train_cells":
+            yield _item(job.rule, run, run, start + 1, job.settings["epoch"] + 1)
+        elif job.rule in (*COPIED, "prepare_encoding"):
             yield _item(job.rule, job.name, job.key, 0, 1)
+
+
+def _needs_for_numbers(job: Job) -> Iterable[Job]:
+    """The theory reads data sets even where nothing is trained on them."""
+    return filter(_is_collection, job.needs) if job.rule == "apply_theorems" else job.needs
+
+
+def _trials(collection: Job) -> Iterator[dict[str, Any]]:
+    for cell in collection.settings["cells"]:
+        for tried in cell.get("candidates", [cell]):
+            key, name = tried["key"], describe(cell["levels"] | tried["levels"])
+            item = _item(
+                "train_cells", name, key, 0, collection.settings["trials"], collection.name
+            )
+            yield item | {"record": collection.unkeyed["record"].get(key)}
 
 
 def _item(

@@ -6,7 +6,7 @@ have in common, and more trials add files without touching the old ones.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +20,7 @@ from identity_effects.fingerprints.digests import digest
 from identity_effects.fingerprints.reach import stage_code
 from identity_effects.planning import cost
 from identity_effects.planning.batches import Batch, batches, dataset_ranges
+from identity_effects.planning.from_record import Record, Taken
 from identity_effects.store.trials import weights_file
 
 _SHORT_WAIT_SECONDS = 60
@@ -39,9 +40,13 @@ class Source:
     trials: int = 0
     jobs: dict[int, Job] = field(default_factory=dict)
 
+    @property
+    def code(self) -> str:
+        return stage_code("make_datasets", self.modules, True).digest
+
     @cached_property
     def key(self) -> str:
-        return digest([self.settings, stage_code("make_datasets", self.modules, True).digest])
+        return digest([self.settings, self.code])
 
     @property
     def settings_alone(self) -> dict[str, Any]:
@@ -67,16 +72,35 @@ class Training:
     """For "items" and "weights", the number of trials that keep them."""
     files: dict[int, tuple[Job, str]] = field(default_factory=dict)
     """By the first trial in it: the job that writes a file, and the file."""
+    taken: Taken | None = None
+    """Where the record has its first trials."""
+
+    @property
+    def to_train(self) -> range:
+        return range(min(len(self.taken.cell), self.trials) if self.taken else 0, self.trials)
+
+    @property
+    def settings_alone(self) -> dict[str, Any]:
+        """All that decides its numbers but the code."""
+        return self.source.settings_alone | {"learner": self.settings["learner"]}
+
+    @property
+    def code(self) -> str:
+        """Of its data sets and its training, wherever its encodings come from."""
+        return digest([self.source.code, self._training_code])
+
+    @property
+    def _training_code(self) -> str:
+        return stage_code("train_cells", (type(self.cell.learner).__module__,), True).digest
 
     @cached_property
     def key(self) -> str:
-        code = stage_code("train_cells", (type(self.cell.learner).__module__,), True)
         settings = self.settings | {"data": self.source.settings_alone}
-        return work_key(settings, [self.source.key, code.digest])
+        return work_key(settings, [self.source.key, self._training_code])
 
 
 def plan_training(
-    experiments: Mapping[str, Experiment], supplies: Mapping[Use, Supply]
+    experiments: Mapping[str, Experiment], supplies: Mapping[Use, Supply], record: Record
 ) -> dict[str, list[tuple[Training, Serialised]]]:
     """For each of an experiment's `trained_cells`, the training behind it, and itself as JSON."""
     sources: dict[str, Source] = {}
@@ -88,6 +112,8 @@ def plan_training(
             if cell.encoding:
                 seed = cell.encoding.trial_seed(seed)
                 supply = supplies[Use(cell.task, cell.encoding)]
+                files = {name: record.file(*file) for name, file in supply.files.items()}
+                supply = replace(supply, files=files)
             parts = serialise(cell)
             source = _source(cell, parts, supply, seed)
             source = sources.setdefault(source.key, source)
@@ -104,7 +130,10 @@ def plan_training(
     for source in sources.values():
         spans = dataset_ranges(source.cell, source.trials)
         source.jobs = {span.start: _dataset_job(source, span) for span in spans}
-    for batch in _batches(trainings.values()):
+    for training in trainings.values():
+        if not training.keep:  # the record has neither weights nor single items' outputs
+            training.taken = record.trials(training.cell, training.settings_alone)
+    for batch in _batches(training for training in trainings.values() if training.to_train):
         job = _training_job(batch)
         for training in batch.members:
             training.files[batch.trials.start] = job, _trial_file(training, batch.trials)

@@ -16,6 +16,7 @@ from identity_effects.core.prose import counted
 from identity_effects.core.registry import by_encoding
 from identity_effects.reporting.markup import markdown
 from identity_effects.reporting.tables import as_markdown, number, with_interval
+from identity_effects.reporting.taken import OTHER_CODE, what_was_taken
 from identity_effects.store.results import Results
 from identity_effects.tasks.common.facts import easier_test, unlike_lengths
 
@@ -168,6 +169,10 @@ def _warnings(results: Results, tests: pd.DataFrame, criteria: Criteria) -> Iter
             f"Warning: the trials were made under different versions ({mixed}). To train them "
             "all under today's, run with --forcerun train_cells."
         )
+    if results.from_record:
+        yield what_was_taken([results.from_record])
+    if results.from_record.get("other_code"):
+        yield OTHER_CODE
     if judged_gap(results) == "gap" and results.has("gap"):
         which = "some trials" if results.has("held_out_gap") else "these results"
         yield (

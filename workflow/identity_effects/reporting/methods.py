@@ -9,6 +9,7 @@ from identity_effects.core.objectives import PREDICTIONS, Objective, restore_obj
 from identity_effects.core.prose import DOES_NOT_APPLY, Swept, Values, counted, listed, swept
 from identity_effects.learners.common.kinds import restore_learner
 from identity_effects.reporting import markup
+from identity_effects.reporting.taken import what_was_taken
 from identity_effects.store.results import Results
 
 Cells = Sequence[Mapping[str, Any]]
@@ -158,6 +159,9 @@ def _software(results: Results) -> Iterator[str]:
     learners = [restore_learner(cell["learner"]) for cell in results.cells]
     sentences = {learner.describe_software(results.versions) for learner in learners}
     yield from sorted(sentences, reverse=True)
+    yield what_was_taken([results.from_record])
+    if results.from_record.get("other_code"):
+        yield "The record's training code differs from that of this run"
     if results.adopted:
         yield (
             "Some training was done by an earlier version of the code, and was kept after a sample "

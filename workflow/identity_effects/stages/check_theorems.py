@@ -1,10 +1,9 @@
-"""Checks the theorems on convex models and by coupled runs, and writes one table."""
+"""Checks the theorems on convex models and by coupled runs, and stores the discrepancies."""
 
 import sys
 
 from identity_effects.engine.assignment import Assignment
-from identity_effects.reporting.tables import write_table
-from identity_effects.theory.checks import alphabet_data, check_table
+from identity_effects.theory.checks import alphabet_data, save_checks
 from identity_effects.theory.convex import convex_checks
 from identity_effects.training.devices import start_on_cpu
 
@@ -16,9 +15,7 @@ def run(job: Assignment) -> None:
     seed = job.settings["seed"]
     data = alphabet_data(seed)
     checks = [*convex_checks(data, seed), *coupled_checks(data, seed)]
-    table = check_table(checks)
-    for path in job.outputs:
-        write_table(path, table)
+    save_checks(job.outputs[0], checks, job.code)
     failed = [check for check in checks if not check.passed]
     print(f"{len(checks) - len(failed)} of {len(checks)} checks passed", file=sys.stderr)
     for check in failed:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -12,7 +13,7 @@ from identity_effects.analysis.kept import as_written, item_table, trained_as
 from identity_effects.core.trial import Curves
 from identity_effects.core.trial_ranges import range_of
 from identity_effects.engine.assignment import Assignment
-from identity_effects.store import storage
+from identity_effects.store import record, storage
 from identity_effects.store.csv_tables import write_csv, write_csv_parts
 from identity_effects.store.datasets import load_datasets
 from identity_effects.store.trials import KIND, load_scores, load_trials, trials_in
@@ -22,9 +23,17 @@ def run(job: Assignment) -> None:
     versions: list[dict[str, str]] = []
 
     def curves_of(key: str) -> dict[int, Curves]:
-        files = [storage.load(job.results / file, KIND) for file, _ in job.unkeyed["files"][key]]
-        versions.extend(file.versions for file in files)
-        return {n: trial.curves for file in files for n, trial in trials_in(file).items()}
+        curves = {}
+        if key in job.unkeyed["record"]:
+            path, index, count = job.unkeyed["record"][key]
+            cell = record.read(Path(path)).cells[index]
+            curves = {number: cell.trial(number).curves for number in range(count)}
+            versions.extend(origin["versions"] for origin in cell.origins[:count])
+        for name, _ in job.unkeyed["files"].get(key, ()):
+            file = storage.load(job.results / name, KIND)
+            curves |= {number: trial.curves for number, trial in trials_in(file).items()}
+            versions.append(file.versions)
+        return curves
 
     experiment = {name: value for name, value in job.settings.items() if name != "from"}
     description, tables = collect(experiment, load_scores(job.inputs["scores"]), curves_of)

@@ -35,6 +35,7 @@ class Results:
         self.versions: dict[str, str] = description["versions"]
         self.keep: list[str] = description.get("keep", [])
         self.adopted: list[dict[str, Any]] = description.get("adopted", [])
+        self.from_record: dict[str, Any] = description.get("from_record", {})
 
     @classmethod
     def load(cls, folder: Path | str) -> Self:

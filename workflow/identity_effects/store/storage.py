@@ -104,10 +104,12 @@ def save(
     code: str = "",
     versions: Mapping[str, str] | None = None,
     compress: bool = True,
+    tightly: bool = False,
 ) -> None:
     """Store arrays, with what made them. A slash in an array's name makes a group.
 
-    `versions` are those of the libraries, if not all of the arrays were made just now.
+    `versions` are those of the libraries, if not all of the arrays were made just now. `tightly`
+    sorts the bytes of numbers by their place first, which pays where few numbers repeat.
     """
     import h5py
 
@@ -122,7 +124,8 @@ def save(
             if array.dtype.kind in "UO":
                 file.create_dataset(name, data=array.astype(object), dtype=h5py.string_dtype())
             elif compress and array.nbytes >= _COMPRESS_FROM_BYTES:
-                file.create_dataset(name, data=array, compression="gzip", compression_opts=1)
+                options = {"compression": "gzip", "compression_opts": 1, "shuffle": tightly}
+                file.create_dataset(name, data=array, **options)
             else:
                 file.create_dataset(name, data=array)
     body = buffer.getvalue()[_USER_BLOCK:]

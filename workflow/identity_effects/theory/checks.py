@@ -1,8 +1,9 @@
 """A numerical check of a theorem, the data sets that checks use, and the table of all checks."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from itertools import count, islice
+from pathlib import Path
 from types import ModuleType
 
 import numpy as np
@@ -12,6 +13,7 @@ from identity_effects.core.dataset import Dataset, Examples
 from identity_effects.core.randomness import stream
 from identity_effects.encodings import distributed, haar, one_hot
 from identity_effects.reporting.tables import Table
+from identity_effects.store import storage
 from identity_effects.tasks import alphabet
 from identity_effects.tasks.common.datasets import make_datasets
 from identity_effects.theory.adversarial import with_adversarial_examples
@@ -42,6 +44,16 @@ class Check:
     @property
     def passed(self) -> bool:
         return self.largest <= AGREE_WITHIN if self.covered else self.largest > DIFFER_BEYOND
+
+
+def save_checks(path: Path, checks: Iterable[Check], code: str) -> None:
+    listed = [asdict(c) | {"discrepancies": list(map(float, c.discrepancies))} for c in checks]
+    storage.save(path, "checks", {}, {"checks": listed}, code)
+
+
+def stored_table(inputs: Mapping[str, Path]) -> Table:
+    stored = storage.load(inputs["checks"], "checks").settings["checks"]
+    return check_table(Check(**check) for check in stored)
 
 
 def check_table(checks: Iterable[Check]) -> Table:

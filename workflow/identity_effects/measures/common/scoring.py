@@ -14,14 +14,16 @@ def measure_names() -> list[str]:
     return [kind.replace("-", "_") for kind in registry.kinds("measures")]
 
 
-def score(trial: Trial, dataset: Dataset) -> Scores:
+def as_recorded(trial: Trial) -> Scores:
     """A trial that exists as scores alone has NaN for any measure that was added since."""
+    assert trial.scores
+    lacking = [name for name in measure_names() if name not in trial.scores.measures]
+    return Scores(trial.scores.ratings, trial.scores.measures | dict.fromkeys(lacking, math.nan))
+
+
+def score(trial: Trial, dataset: Dataset) -> Scores:
     if trial.outputs is None:
-        assert trial.scores
-        lacking = [name for name in measure_names() if name not in trial.scores.measures]
-        return Scores(
-            trial.scores.ratings, trial.scores.measures | dict.fromkeys(lacking, math.nan)
-        )
+        return as_recorded(trial)
     parts = zip(by_set(trial.outputs, sets_of(dataset)), sets_of(dataset), strict=True)
     answered = [Answered(outputs, examples, dataset) for outputs, examples in parts]
     splits = dict(zip(dataset.splits, answered, strict=False))

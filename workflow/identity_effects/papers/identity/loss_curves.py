@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from identity_effects.reporting.tables import Table, number
@@ -41,8 +42,10 @@ def _rows(name: str, results: Results) -> Iterator[tuple[Any, ...]]:
         curves = losses.pivot(index="epoch", columns="encoding", values="test_mean")
         for other in curves.columns.drop(lower):
             below, last = curves[lower] < curves[other], curves.iloc[-1]
-            holds = bool(below.mean() > 0.5 and below.iloc[-1])
-            yield figure, depth, lower, other, below.mean(), last[lower], last[other], holds
+            # An epoch of the record stands for those since the one before.
+            share = np.average(below, weights=np.diff(curves.index, prepend=0))
+            holds = bool(share > 0.5 and below.iloc[-1])
+            yield figure, depth, lower, other, share, last[lower], last[other], holds
 
 
 def record_section(folder: Path, experiments: Mapping[str, Results]) -> str:

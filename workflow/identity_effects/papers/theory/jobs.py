@@ -19,7 +19,15 @@ def add_jobs(catalogue: Catalogue, category: str) -> list[Job]:
         modules=tuple(registry.module_name(*kind) for kind in _LOADED_BY_NAME),
         seconds=40,
         libraries="training",
-        caption="Every numerical check of the theorems, with its prediction and its verdict.",
-        category=category,
     )
-    return [catalogue.add(checks, "theory")]
+    table = catalogue.product(
+        "write_table",
+        "theory_checks",
+        "theory.checks:stored_table",
+        targets=("theory",),
+        category=category,
+        caption="Every numerical check of the theorems, with its prediction and its verdict.",
+        reads={"checks": (checks, checks.outputs[0])},
+        options={},
+    )
+    return [table]

@@ -1,19 +1,21 @@
-"""What the record cost. Each trial, epoch and job counts once, for the first that needs it."""
+"""What the training cost. Each trial, epoch and job counts once, for the first that needs it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import PurePosixPath
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import pandas as pd
+
+from identity_effects.store import record
 
 Part = tuple[str, int]
 """A cell and a trial, a run of the CNN and an epoch, or another job's key and 0."""
 Rows = Sequence[Mapping[str, Any]]
 
 STAGE = ["paper", "rule", "experiment"]
-_UNTIMED = {"seconds": 0.0, "cpu_seconds": 0.0}
-_PAID = ["key", "seconds", "cpu_seconds", "threads", "commit", "processor", "versions"]
+PAID = ["seconds", "cpu_seconds", "threads", "commit", "processor", "versions", "adopted"]
+_UNTIMED = {"seconds": 0.0, "cpu_seconds": 0.0, "untimed": True}
 
 
 def parts(work: Mapping[str, Rows], payments: Mapping[Part, Any], adoptions: Rows) -> pd.DataFrame:
@@ -22,19 +24,34 @@ def parts(work: Mapping[str, Rows], payments: Mapping[Part, Any], adoptions: Row
     counted_for: dict[Part, str] = {}
     rows: dict[tuple[str, Part], dict[str, Any]] = {}
     for paper, items in work.items():
-        for item in items:
-            for part in ((item["work"], number) for number in range(*item["parts"])):
+        for row in _paid(items, payments, origins):
+            part = row["work"], row["part"]
+            about = {"paper": paper, "counted_for": counted_for.setdefault(part, paper)}
+            rows.setdefault((paper, part), {"untimed": False, "taken": False, **row, **about})
+    about_parts = [*STAGE, "name", "work", "part", "counted_for", "untimed", "taken"]
+    frame = pd.DataFrame(list(rows.values()), columns=[*about_parts, *PAID])
+    flags = dict.fromkeys(["adopted", "untimed", "taken"], bool)
+    return frame.astype(flags | {"seconds": float, "cpu_seconds": float})
+
+
+def _paid(
+    items: Rows, payments: Mapping[Part, Any], origins: Mapping[Part, list[str]]
+) -> Iterator[dict[str, Any]]:
+    files: dict[str, None] = {}
+    for item in items:
+        file, index, count = [*(item.get("record") or [None]), 0, 0][:3]
+        files |= {file: None} if file else {}
+        for number in range(*item.get("parts", [0])):
+            part = item["work"], number
+            if number < count:
+                paid = {**record.read(Path(file)).cells[index].payment(number), "taken": True}
+            else:
                 paid = next(filter(None, map(payments.get, _lineage(part, origins))), _UNTIMED)
-                about = {
-                    "paper": paper,
-                    "counted_for": counted_for.setdefault(part, paper),
-                    "adopted": part in origins,
-                    "untimed": paid is _UNTIMED,
-                }
-                rows.setdefault((paper, part), {**paid, **item, **about})
-    about_parts = [*STAGE, "name", "work", "counted_for", "adopted", "untimed"]
-    frame = pd.DataFrame(list(rows.values()), columns=[*about_parts, *_PAID])
-    return frame.astype({"adopted": bool, "untimed": bool, "seconds": float, "cpu_seconds": float})
+                paid = {**paid, "adopted": part in origins}
+            yield {**paid, **item, "part": number}
+    for file in files:
+        for paid in record.read(Path(file)).payments:
+            yield {**paid, "experiment": "", "taken": True}
 
 
 def _counted(parts: pd.DataFrame) -> pd.DataFrame:
@@ -42,7 +59,7 @@ def _counted(parts: pd.DataFrame) -> pd.DataFrame:
 
 
 def by_name(parts: pd.DataFrame) -> pd.DataFrame:
-    """A row for each cell, stretch of the CNN and other job that counts for its paper."""
+    """A row for each cell, run of the CNN and other job that counts for its paper."""
     rows = _counted(parts).groupby([*STAGE, "name"], sort=False)
     table = rows.agg(
         parts=("work", "size"),
@@ -58,14 +75,8 @@ def by_name(parts: pd.DataFrame) -> pd.DataFrame:
 
 def by_stage(parts: pd.DataFrame) -> pd.DataFrame:
     """In whole seconds, so that every total is the sum of the rows that are shown."""
-    times = (
-        _counted(parts)
-        .groupby(STAGE)
-        .agg(
-            jobs=("key", "nunique"), seconds=("seconds", "sum"), cpu_seconds=("cpu_seconds", "sum")
-        )
-    )
-    times = times.sort_values("cpu_seconds", ascending=False).round().astype(int)
+    times = _counted(parts).groupby(STAGE)[["seconds", "cpu_seconds"]].sum()
+    times = times.sort_values("cpu_seconds", ascending=False, kind="stable").round().astype(int)
     return times.reset_index()
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 import pandas as pd
 
 from identity_effects.core.progress import format_duration
-from identity_effects.core.prose import listed
 from identity_effects.reporting.markup import markdown
 from identity_effects.reporting.record.answer import FAILURES
 from identity_effects.reporting.record.summary import Summary
@@ -15,7 +14,7 @@ from identity_effects.store import storage
 from identity_effects.store.csv_tables import write_csv
 
 _MOST_FAILURES = 4
-_STAGES = ["rule", "experiment", "jobs", "seconds", "cpu_seconds", "paper"]
+_STAGES = ["rule", "experiment", "seconds", "cpu_seconds", "paper"]
 TITLE = "What the reproduction found"
 SUBJECT = (
     "When can a neural network learn that two things are the same, for things that it has never "
@@ -40,14 +39,7 @@ _EARLIER_RULES = (
 )
 
 
-def write_front(
-    folder: Path,
-    papers: Sequence[Summary],
-    commit: str,
-    note: str = "",
-    outdated: Sequence[Summary] = (),
-) -> None:
-    """`outdated` are those of the papers whose cells `commit` may train differently."""
+def write_front(folder: Path, papers: Sequence[Summary], note: str = "") -> None:
     stages = [row for paper in papers for row in paper.stages]
     write_csv(folder / "stages.csv", pd.DataFrame(stages, columns=_STAGES))
     parts = [
@@ -56,7 +48,7 @@ def write_front(
         f"{SUBJECT} Its heading leads to a page with all its claims, figures and tables.",
         *_folded("The words used here", [TERMS]),
         *(part for paper in papers for part in _section(paper)),
-        *_making(papers, commit, outdated),
+        *_making(papers),
     ]
     storage.write_text(folder / "README.md", paragraphs(parts))
 
@@ -80,14 +72,6 @@ def opening(paper: Summary) -> Iterator[str]:
 def figure(file: str, caption: str) -> Iterator[str]:
     yield f"![{markdown(Path(file).stem.replace('_', ' '))}]({file})"
     yield caption and f"*{markdown(caption)}*"
-
-
-def written_by(commit: str) -> str:
-    """`commit` is as `engine.checkout.Checkout` prints it."""
-    if commit == "unknown":
-        return "This page was written outside a git checkout, so its commit is unknown."
-    tree = "a tree with uncommitted changes" if commit.endswith("-dirty") else "a clean tree"
-    return f"Commit `{commit.removesuffix('-dirty')}` wrote this page, from {tree}."
 
 
 def untimed_warning(count: int) -> str:
@@ -120,32 +104,19 @@ def _failures(paper: Summary) -> Iterator[str]:
         yield f"  - and [{len(others)} more]({paper.name}.md#what-failed-and-the-likely-reason)"
 
 
-def _making(papers: Sequence[Summary], commit: str, outdated: Sequence[Summary]) -> Iterator[str]:
-    total, adopted = (
-        sum(getattr(paper, n) for paper in papers) for n in ("cpu_seconds", "adopted_cells")
-    )
-    rows = [
-        [paper.title, f"{paper.cpu_seconds:,}", paper.adopted_cells, paper.commit]
-        for paper in papers
-    ]
-    columns = ["study", "processor seconds", "adopted cells", "published by"]
+def _making(papers: Sequence[Summary]) -> Iterator[str]:
+    total = sum(paper.cpu_seconds for paper in papers)
+    rows = [[paper.title, f"{paper.cpu_seconds:,}", paper.commit] for paper in papers]
+    columns = ["study", "processor seconds", "commit"]
     yield "## How it was made"
-    which = "Every number of the other studies" if outdated else "Every number"
-    if outdated:
-        titles = listed(markdown(paper.title) for paper in outdated)
-        yield f"**Not shown to have this commit's training code and settings:** {titles}."
+    yield as_markdown(pd.DataFrame([*rows, ["total", f"{total:,}", ""]], columns=columns))
     yield (
-        f"{written_by(commit)} {which} was trained by that commit's training code, or *adopted*: "
-        "kept from earlier code after a sample had repeated bit for bit."
-    )
-    if not outdated and any(paper.commit != commit for paper in papers):
-        yield (
-            "Where an earlier commit published a study, each of its cells was checked to have the "
-            "settings and the training code that this commit gives it."
-        )
-    yield as_markdown(pd.DataFrame([*rows, ["total", f"{total:,}", adopted, ""]], columns=columns))
-    yield (
-        f"That is {format_duration(total)} on one core. Work that the studies of one run share "
-        "counts for the first of them. [stages.csv](stages.csv) has each experiment's share."
+        f"That is {format_duration(total)} on one core. Work that studies share counts for the "
+        "first of them. [stages.csv](stages.csv) has each experiment's share."
     )
     yield untimed_warning(sum(paper.untimed for paper in papers))
+    if earlier := [markdown(paper.title) for paper in papers if paper.earlier_rules]:
+        yield (
+            "These pages were written by the commit in the table, and cannot be made again without "
+            f"training, since not all their trials are shipped: {'; '.join(earlier)}."
+        )

@@ -21,7 +21,6 @@ from identity_effects.reporting.record.front_page import (
     opening,
     paragraphs,
     untimed_warning,
-    written_by,
 )
 from identity_effects.reporting.record.summary import Summary, read_claims
 from identity_effects.reporting.tables import as_markdown
@@ -30,6 +29,12 @@ from identity_effects.store.storage import merge_versions
 
 Paper = Mapping[str, Any]
 """As `planning.record` describes it."""
+_SHARED_WORK = {
+    "train_cnn": "the CNN",
+    "encode_images": "the CNN's encodings",
+    "prepare_encoding": "other encodings",
+    "check_theorems": "the theory's checks",
+}
 
 
 def paper_page(
@@ -56,8 +61,7 @@ def paper_page(
             *(["## Further findings", *sections] if any(sections) else []),
             *_products(paper),
             *_design(paper),
-            *_cost(summary, parts),
-            *_provenance(paper, summary, parts),
+            *_making(paper, summary, parts),
         ]
     )
 
@@ -131,7 +135,7 @@ def _products(paper: Paper) -> Iterator[str]:
     data = {
         paper["ratings_file"]: "Each trial's rating of each probe.",
         paper["accuracy_file"]: "Each trial's accuracies.",
-        f"{paper['name']}_costs.csv": "The cost of each cell and job, and the commit that ran it.",
+        f"{paper['name']}_costs.csv": "What each cell cost, and the commit that trained it.",
     }
     yield "## Tables and data"
     yield "\n".join(
@@ -146,47 +150,40 @@ def _design(paper: Paper) -> Iterator[str]:
     yield paper["protocol"]
 
 
-def _cost(summary: Summary, parts: pd.DataFrame) -> Iterator[str]:
+def _making(paper: Paper, summary: Summary, parts: pd.DataFrame) -> Iterator[str]:
+    seconds = {(row["rule"], row["experiment"]): row["cpu_seconds"] for row in summary.stages}
     rows = [
-        (f"training {stage['experiment'] or 'the CNN'}", stage["cpu_seconds"])
-        for stage in summary.stages
-        if stage["rule"] in ("train_cells", "train_cnn")
+        [
+            experiment or _SHARED_WORK[rule],
+            f"{seconds.get((rule, experiment), 0):,}",
+            *(", ".join(sorted({*some[name].dropna()})) for name in ("commit", "processor")),
+        ]
+        for (rule, experiment), some in parts.groupby(["rule", "experiment"], sort=False)
     ]
-    rest = summary.cpu_seconds - sum(seconds for _, seconds in rows)
-    rows += [("data sets, checks, tables and figures", rest)]
-    rows += [("total", summary.cpu_seconds)]
+    rows.append(["total", f"{summary.cpu_seconds:,}", "", ""])
     shared = parts[parts["counted_for"] != summary.name].groupby("counted_for")["cpu_seconds"].sum()
-    others = [
-        f"{format_duration(seconds)} for [{name}]({name}.md)" for name, seconds in shared.items()
-    ]
-    yield "## Cost"
+    others = [f"{format_duration(time)} for [{name}]({name}.md)" for name, time in shared.items()]
+    yield "## How it was made"
     yield as_markdown(
-        pd.DataFrame(
-            [(name, f"{seconds:,}") for name, seconds in rows],
-            columns=["work", "processor seconds"],
-        )
+        pd.DataFrame(rows, columns=["training", "processor seconds", "commit", "processor"])
     )
     yield f"That is {format_duration(summary.cpu_seconds)} on one core." + (
         f" It also uses work that is counted elsewhere: {listed(others)}." if others else ""
     )
     yield untimed_warning(summary.untimed)
-
-
-def _provenance(paper: Paper, summary: Summary, parts: pd.DataFrame) -> Iterator[str]:
     cells = parts.query("rule == 'train_cells'")
     epochs = len(parts.query("rule == 'train_cnn' and adopted"))
-    of_cnn = f", and {counted(epochs, 'epoch')} of the CNN" if epochs else ""
-    yield "## How it was made"
-    yield (
-        f"{written_by(summary.commit)} Whatever was not adopted was trained by that commit, or by "
-        "another with the same training code."
-    )
-    timed = parts[~parts["untimed"]]
-    versions = (f"{name} {version}" for name, version in merge_versions(timed["versions"]).items())
-    yield (
-        f"- Trials: {len(cells):,}, in {counted(cells['work'].nunique(), 'cell')}\n"
-        f"- Adopted: {counted(summary.adopted_cells, 'cell')}{of_cnn}\n"
-        f"- Seed: {listed(paper['seeds'])}\n"
-        f"- Processor: {markdown(', '.join(timed['processor'].unique())) or 'unknown'}\n"
-        f"- Libraries: {', '.join(versions) or 'unknown'}"
-    )
+    adopted = [counted(summary.adopted_cells, "cell")] * bool(summary.adopted_cells)
+    adopted += [f"{counted(epochs, 'epoch')} of the CNN"] * bool(epochs)
+    taken = [counted(int(cells["taken"].sum()), "trial")] * bool(cells["taken"].any())
+    rules = parts.query("taken and rule != 'train_cells'")["rule"]
+    taken += [_SHARED_WORK[rule] for rule in rules.unique()]
+    versions = merge_versions(parts["versions"].dropna())
+    facts = {
+        "Trials": [f"{len(cells):,}, in {counted(cells['work'].nunique(), 'cell')}"],
+        "Taken from the shipped record": taken,
+        "Kept from earlier code after a sample had repeated": adopted,
+        "Seed": paper["seeds"],
+        "Libraries": [f"{name} {version}" for name, version in versions.items()],
+    }
+    yield "\n".join(f"- {name}: {listed(values)}" for name, values in facts.items() if values)

@@ -32,6 +32,7 @@ class Summary:
     untimed: int
     adopted_cells: int
     commit: str
+    """Those that trained it."""
     files: list[str]
     answer: str = ""
     earlier_rules: bool = True
@@ -66,7 +67,7 @@ class Summary:
 
 
 def summarise(
-    folder: Path, paper: Mapping[str, Any], parts: pd.DataFrame, stages: pd.DataFrame, commit: str
+    folder: Path, paper: Mapping[str, Any], parts: pd.DataFrame, stages: pd.DataFrame
 ) -> Summary:
     """`paper` is as the plan describes it. `parts` and `stages` are its rows of `costs`."""
     claims = read_claims(folder, paper)
@@ -81,7 +82,7 @@ def summarise(
         stages=json.loads(stages.to_json(orient="records")),
         untimed=int(parts["untimed"].sum()),
         adopted_cells=parts.query("adopted and rule == 'train_cells'")["work"].nunique(),
-        commit=commit,
+        commit=", ".join(sorted({*parts["commit"].dropna()})),
         files=paper["files"],
         answer=answer(folder, paper["answer"], claims),
         earlier_rules=False,
