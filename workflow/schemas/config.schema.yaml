@@ -2098,6 +2098,12 @@ properties:
     default: false
     description: Check stored work against changed code, and keep it if a sample repeats bit for bit.
     type: boolean
+  from_record:
+    default: false
+    description: 'Take every trial and CNN encoding that [the record](../docs/record.md) has with these
+
+      settings, and train only the rest.'
+    type: boolean
   memory_gb:
     anyOf:
     - exclusiveMinimum: 0
