@@ -4,7 +4,7 @@ stage = bridge.stage("take_from_record")
 rule take_from_record:
     """Bring the record's copy of the CNN's encodings or history, or of the theory's checks."""
     output:
-        copy=RESULTS / "datasets/record/{name}.h5",
+        file=RESULTS / "datasets/record/{name}.h5",
     log:
         stage.log,
     wildcard_constraints:
