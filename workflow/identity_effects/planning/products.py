@@ -69,6 +69,7 @@ class Catalogue:
             {"function": function, "options": options, "note": self.config.settings.scale.label},
             reads,
             modules=(function.partition(":")[0], *modules),
+            seconds=1,
             category=category,
             caption=caption,
             side_outputs=(f"figures/{name}.svg",) * look.svg,
