@@ -88,9 +88,9 @@ def compiled_cases():
     quick |= {"feedforward": "yes or no"}
     for kind in SMALL:
         for name in OBJECTIVES:
-            yield pytest.param(
-                kind, name, marks=() if quick.get(kind) == name else pytest.mark.slow
-            )
+            longer = pytest.mark.integration if kind in ("transformer", "esbn") else ()
+            marks = longer if quick.get(kind) == name else pytest.mark.slow
+            yield pytest.param(kind, name, marks=marks)
 
 
 @pytest.mark.parametrize(("kind", "objective"), list(compiled_cases()))

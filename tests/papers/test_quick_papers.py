@@ -13,6 +13,7 @@ PAPERS = sorted(
     {path.stem for path in FOLDER.glob("*.yaml")} - {paper.name for paper in load_config().papers}
 )
 ENTRANT = "sklearn.svm:SVC"
+pytestmark = pytest.mark.integration
 
 
 @pytest.fixture(scope="module")

@@ -107,6 +107,7 @@ def test_trials_have_their_own_seeds_and_share_one_program(written, make_dataset
     assert "XLA cannot" not in capsys.readouterr().err
 
 
+@pytest.mark.integration
 @pytest.mark.parametrize(
     "detour",
     ["tf.ensure_shape(tf.numpy_function(np.tanh, [x], x.dtype), x.shape)", "np.tanh(x.numpy())"],
@@ -161,6 +162,7 @@ def test_a_faulty_module_gets_one_line(source, message, written, make_dataset):
     assert "\n" not in str(caught.value)
 
 
+@pytest.mark.integration
 def test_stock_layers_with_noise_are_not_taken_for_escaped_randomness(
     written, make_dataset, capsys
 ):
@@ -178,6 +180,7 @@ def test_stock_layers_with_noise_are_not_taken_for_escaped_randomness(
     assert capsys.readouterr().err.count("compile(), train_step and compute_loss have no") == 1
 
 
+@pytest.mark.integration
 def test_the_mends_for_randomness_give_each_trial_its_own(written, make_dataset):
     source = """
         class Reservoir(layers.Layer):
@@ -277,6 +280,7 @@ def test_a_fixed_seed_gives_trials_different_starts(
     assert (first["0/kernel"] != other["0/kernel"]).all()
 
 
+@pytest.mark.integration
 def test_a_trained_network_keeps_its_code_after_an_edit(written):
     task, source = api.make_task(trials=1), STACK.format(f"layers.Rescaling(1.0), {TOP}")
     kind = written(source).kind

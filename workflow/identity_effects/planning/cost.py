@@ -42,8 +42,8 @@ def program(cell: Cell) -> Hashable:
 
 
 def _shape(cell: Cell) -> tuple[int, int, int]:
-    """Examples, positions and dimension, as far as the settings tell."""
-    return *cell.task.size(), cell.task.planned_dimension(cell.encoding)
+    """Examples, positions and dimension."""
+    return *cell.task.planned_size(cell.encoding), cell.task.planned_dimension(cell.encoding)
 
 
 def _estimates(cell: Cell, dataset: Dataset | None) -> tuple[int, Cost, Workload]:
