@@ -126,4 +126,5 @@ def _loss_curves(trials: Sequence[Curves]) -> pd.DataFrame:
             columns[f"{name}_mean"] = np.nanmean(values, axis=0).astype(np.float32)
             columns[f"{name}_sd"] = np.nanstd(values, axis=0, ddof=1).astype(np.float32)
     thinned = [trial.kept_epochs for trial in trials if trial.kept_epochs is not None]
-    return pd.DataFrame(columns).iloc[reduce(np.intersect1d, thinned, columns["epoch"]) - 1]
+    kept = reduce(np.intersect1d, thinned, columns["epoch"]) - 1
+    return pd.DataFrame({name: column[kept] for name, column in columns.items()})
