@@ -54,7 +54,8 @@ class Settings(UsersNetwork):
 
     @classmethod
     def recognises(cls, model: object) -> bool:
-        return "torch" in sys.modules and isinstance(model, sys.modules["torch"].nn.Module)
+        torch = sys.modules.get("torch")
+        return torch is not None and isinstance(model, torch.nn.Module)
 
     @classmethod
     def try_model(cls, model: Any, vectors: np.ndarray, labels: np.ndarray) -> None:
