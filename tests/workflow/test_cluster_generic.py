@@ -120,6 +120,16 @@ def test_a_job_is_submitted_polled_and_cancelled(
 
 
 @pytest.mark.parametrize(
+    ("scheduler", "request_"),
+    [("pbs", "mb:ngpus=1 "), ("sge", " -l gpu=1 "), ("lsf", " -gpu num=1 ")],
+)
+def test_a_job_may_ask_for_a_gpu(install, tmp_path, scheduler, request_):
+    folder = install(scheduler)
+    submit("true", tmp_path, gpu=1)
+    assert request_ in (folder / "submitted").read_text()
+
+
+@pytest.mark.parametrize(
     ("complexes", "threads", "request_"),
     [
         ("mem_free mf MEMORY <= YES NO 0 0", 1, "-pe smp 4 -l mem_free=3000M"),

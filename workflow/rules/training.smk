@@ -92,6 +92,7 @@ rule train_cells:
     conda:
         ENVIRONMENT
     resources:
+        gpu=stage.gpus,
         mem_mb=stage.mem_mb,
         runtime=stage.runtime,
     params:

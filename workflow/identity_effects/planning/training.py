@@ -174,7 +174,8 @@ def _batches(trainings: Iterable[Training]) -> Iterator[Batch[Training]]:
     groups: dict[tuple[str, ...], dict[Any, list[Training]]] = defaultdict(dict)
     for training in trainings:
         users = tuple(dict.fromkeys(training.experiments))
-        sharing = training.cell.learner.kind, _awaited(training.source)
+        learner = training.cell.learner
+        sharing = learner.kind, learner.gpus(), _awaited(training.source)
         groups[users].setdefault(sharing, []).append(training)
     for group in groups.values():
         yield from batches(group.values())
@@ -235,5 +236,6 @@ def _training_job(batch: Batch[Training]) -> Job:
         ),
         megabytes=max(cost.megabytes(training.cell) for training in trainings),
         seconds=cost.START_UP_SECONDS + batch.seconds,
+        gpus=learner.gpus(),
         libraries=learner.libraries,
     )

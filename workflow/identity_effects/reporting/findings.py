@@ -21,7 +21,7 @@ from identity_effects.store.results import Results
 from identity_effects.tasks.common.facts import easier_test, unlike_lengths
 
 _MOST_EFFECTS = 12
-_TRAINING_LIBRARIES = ("tensorflow", "keras", "scikit-learn")
+_TRAINING_LIBRARIES = ("tensorflow", "keras", "torch", "scikit-learn")
 _SHOWN = ("train_accuracy", "test_accuracy", "train_majority")
 
 

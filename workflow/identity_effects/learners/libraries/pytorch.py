@@ -16,7 +16,7 @@ from identity_effects.errors import InputError
 from identity_effects.learners.custom.networks import ONE_STEP, UsersNetwork
 from identity_effects.learners.custom.options import describe_options, sample_of
 
-_STEP_SECONDS = 1e-3  # of a small module's calls from Python
+_STEP_SECONDS = 2e-3  # of a small module's calls from Python
 
 
 class Settings(UsersNetwork):
