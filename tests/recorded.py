@@ -7,9 +7,8 @@ from types import SimpleNamespace
 import pandas as pd
 
 from identity_effects.engine.timings import TIMINGS
-from identity_effects.reporting.tables import write_table
+from identity_effects.reporting.tables import Table, write_table
 from identity_effects.store import storage
-from identity_effects.store.csv_tables import write_csv
 from synthetic import World
 
 
@@ -40,7 +39,7 @@ def write_record(results, plan, measure, adoptions=(), tables=None):
             storage.write_text(results / f"figures/{job.name}.png", job.name)
         elif job.rule == "write_table" and job.name in (tables or {}):
             for file in job.outputs:
-                write_csv(results / file, pd.DataFrame(tables[job.name]))
+                write_table(results / file, Table(pd.DataFrame(tables[job.name]), job.caption))
         elif job.rule == "write_table":
             table = world.table(job.name)
             for file in job.outputs:

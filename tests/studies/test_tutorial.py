@@ -39,6 +39,7 @@ def test_the_run_prints_every_cell_and_the_claim_and_no_hash(walked):
         assert re.search(rf"train symbols {count}, SVM +held-out gap", printed)
     assert re.search(r"inconclusive +More symbols help", printed)
     assert not re.search(r"[0-9a-f]{16}", printed) and len(printed.splitlines()) < 50
+    assert printed.endswith(f"All of it on one page: {walked[0] / 'out/index.html'}\n")
 
 
 def test_the_python_example_looks_inside_a_stored_network(walked):

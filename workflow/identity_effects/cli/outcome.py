@@ -11,8 +11,10 @@ from identity_effects.engine.forecast import holds_all_trials
 from identity_effects.engine.receipts import is_current
 
 
-def print_findings(config: Config, jobs: Collection[Job], results: Path) -> None:
-    """Of a user's study every cell's, and the verdicts. The papers' are left to a page, if any."""
+def print_findings(
+    config: Config, jobs: Collection[Job], results: Path, failed: bool = False
+) -> None:
+    """Each cell's and the verdicts, then where to look. Those of papers are left to their page."""
     page = _page(jobs, results)
     for job in sorted([] if config.papers and page else jobs, key=lambda job: job.id):
         is_claims = job.rule == "write_table" and job.name.endswith("_claims")
@@ -25,7 +27,7 @@ def print_findings(config: Config, jobs: Collection[Job], results: Path) -> None
             print(f"  Tables, plots and methods: {results / job.name}")
         else:
             _print_verdicts(results / job.outputs[0])
-    if page:
+    if page or not failed:
         print(f"\n{where_to_look(jobs, results)}")
     sys.stdout.flush()
 

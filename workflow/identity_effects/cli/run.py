@@ -83,7 +83,7 @@ class _Run:
                 failed = failed_cells(jobs, display.faulty_jobs(), self._results)
                 config = self._salvage(failed, others)
                 jobs = make_plan(config).jobs
-            print_findings(config, jobs.values(), self._results)
+            print_findings(config, jobs.values(), self._results, failed=bool(status))
         if interruptions:
             print(
                 "Stopped. What was finished is stored: run the same command to resume.",
@@ -92,8 +92,6 @@ class _Run:
             return 128 + interruptions[0]  # as a shell reports a signal
         if status:
             print(*causes, sep="\n", file=sys.stderr)
-        else:
-            print(f"The files are in {self._results.resolve()}")
         return status
 
     def _is_plain(self, others: list[str]) -> bool:
@@ -106,7 +104,6 @@ class _Run:
         refuse_if_owned(self._results)
         print("Nothing to do: every result is current.")
         print_findings(self._config, self._jobs.values(), self._results)
-        print(f"The files are in {self._results.resolve()}")
         return 0
 
     def _salvage(self, failed: dict[str, list[str]], others: list[str]) -> Config:
