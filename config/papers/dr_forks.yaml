@@ -42,7 +42,6 @@ experiments:
     learner: {fusion: [none, early, mid], learning_rate: [0.001, 0.1], batch_size: [1, 32]}
     trials: 20
     seed: 8386
-    keep: [weights]
 
 quick:
   forks_new_pairs: null
@@ -76,7 +75,7 @@ claims:
       experiment: forks_dead_units
       cells: {fusion: [none, early, mid], learning_rate: 0.1, batch_size: 1}
       each: fusion
-      measure: papers.dr.forks.dead_units:dead_share
+      measure: dead_units
     above: 0.9
   - name: high_rate_kills
     says: more units are dead than at rate 0.001

@@ -7,13 +7,9 @@ import pytest
 
 from identity_effects import api
 from identity_effects.config.loading import load_config
-from identity_effects.papers.dr.forks.dead_units import dead_among
 from identity_effects.papers.dr.forks.specifications import record_section
 from identity_effects.planning.plan import make_plan
 from identity_effects.reporting.tables import write_table
-from identity_effects.store import storage
-from identity_effects.store.trials import weights_file
-from identity_effects.training.trained_network import KIND
 from synthetic import World
 
 PUBLISHED = {
@@ -83,23 +79,12 @@ def test_dead_units_are_counted_by_trial_and_set_beside_the_fit(tmp_path):
         return cell["learning_rate"] == 0.1 and trial % 2 == 0
 
     def measure(cell):
-        fails = all_dead(cell, cell["trial"]) and cell["fusion"] == "none"
-        return {"train_accuracy": 0.5 if fails else 1.0}
+        dead = 1.0 if all_dead(cell, cell["trial"]) else 0.5
+        fails = dead == 1 and cell["fusion"] == "none"
+        return {"train_accuracy": 0.5 if fails else 1.0, "dead_units": dead}
 
     smaller = {"forks_dead_units": {"trials": 10, "learner": {"batch_size": [1]}}}
     smaller_plan = make_plan(load_config(values={"papers": ["dr_forks"], "experiments": smaller}))
-    for cell in smaller_plan.jobs["collect_results", "forks_dead_units"].settings["cells"]:
-        for trial in range(10):
-            arrays = {
-                "codebook": np.eye(2),
-                "train/items": np.array([[0, 0], [0, 1]]),
-                "weights/input_kernel": np.zeros(
-                    (6 if cell["levels"]["fusion"] == "early" else 4, 2)
-                ),
-                "weights/bias_0": np.array([-1, -1 if all_dead(cell["levels"], trial) else 1]),
-            }
-            path = tmp_path / weights_file(cell["key"], trial)
-            storage.save(path, KIND, arrays, {}, "")
     world = World(tmp_path, measure, smaller_plan)
     rows = world.table("dr_forks_dead_units").data.set_index(["fusion", "learning_rate"])
     assert rows["dead"].tolist() == [0.5, 0.75] * 3
@@ -110,13 +95,12 @@ def test_dead_units_are_counted_by_trial_and_set_beside_the_fit(tmp_path):
     assert means["death_explains_failure_early"] == pytest.approx(0.5)
 
 
-@pytest.mark.slow
+@pytest.mark.integration
 def test_a_dead_unit_is_one_that_the_network_itself_never_activates():
     task = api.make_task({"kind": "vectors", "dimension": 4}, trials=1)
     learner = {"fusion": "early", "units": 40, "learning_rate": 0.5, "epochs": 2}
-    network, data = api.train(task, keep="weights", **learner).network(), task.datasets[0]
-    arrays = {f"weights/{name}": array for name, array in network.weights.items()}
-    arrays |= {"codebook": data.codebook, "train/items": data.train.items}
+    results = api.train(task, keep="weights", **learner)
+    network, data = results.network(), task.datasets[0]
     silent = ~network.activations(data.codebook[data.train.items])["layer_1"].any(axis=0)
     assert 0 < silent.sum() < 40
-    assert dead_among(arrays, "early").tolist() == silent.tolist()
+    assert results.measures["dead_units"].tolist() == [silent.mean()]

@@ -147,9 +147,9 @@ def test_an_edit_to_the_training_is_told_and_verify_tells_it_from_rounding(root)
     loop = root / "workflow/identity_effects/training/fitting.py"
     start = "    start = as_tensors(weights, dtype)\n"
     edit(loop, start, f"    weights = {{k: w * (1 + 2e-7) for k, w in weights.items()}}\n{start}")
-    assert "agrees up to rounding: 3 trials" in command(root, "verify")
+    assert "agrees up to rounding: 1 trial" in command(root, "verify", "--cells=1", "--seconds=0")
     edit(loop, "2e-7", "0.01")
-    assert "differs: 3 trials" in command(root, "verify", succeeds=False)
+    assert "differs: 1 trial" in command(root, "verify", "--cells=1", "--seconds=0", succeeds=False)
     assert "not the record's" in command(root, "reproduce", "curves", "--from-record", "-n")
 
 

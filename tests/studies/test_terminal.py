@@ -157,9 +157,9 @@ def test_a_dry_run_ends_with_the_time_on_the_given_cores(tmp_path):
 def test_a_forecast_leaves_out_what_is_stored_and_shortens_a_chain_only_by_threads():
     first = Job("train_cnn", "first", {}, seconds=1200)
     second = Job("train_cnn", "second", {}, needs=(first,), seconds=2400)
-    assert "60 min on 8 cores" in forecast({first: 1, second: 1}, {}, 8)
-    assert "15 min on 8 cores" in forecast({first: 4, second: 4}, {}, 8)
-    assert "45 min on 1 core." in forecast({first: 1, second: 1}, {first: 0.75}, 1)
+    assert "60 min on 8 cores" in forecast({first: 1, second: 1}, {}, {}, 8)
+    assert "15 min on 8 cores" in forecast({first: 4, second: 4}, {}, {}, 8)
+    assert "45 min on 1 core." in forecast({first: 1, second: 1}, {first: 0.75}, {}, 1)
 
 
 def test_the_time_left_follows_the_pace_and_a_chain_is_not_spread_over_cores(tmp_path):

@@ -15,7 +15,7 @@ MEASURES = (
         for score in ("accuracy", "auc")
     ),
     *(f"{split}_gap" for split in _FURTHER_TESTS),
-    *("best_test_accuracy", "choice_accuracy"),
+    *("best_test_accuracy", "dead_units", "choice_accuracy"),
 )
 RATING = "rating"
 """A measure of each probe of a cell, which a claim selects like a setting."""

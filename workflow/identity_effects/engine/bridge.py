@@ -104,13 +104,19 @@ class Stage:
 
 class Bridge:
     def __init__(
-        self, workflow: Any, jobs: Collection[Job], results: Path, earlier: Earlier
+        self,
+        workflow: Any,
+        jobs: Collection[Job],
+        results: Path,
+        earlier: Earlier,
+        spared: Callable[[Iterable[Job]], Mapping[Job, float]],
     ) -> None:
+        """`spared` gives the share of each of some jobs that the record could stand in for."""
         if workflow.modifier.path_modifier.replace_prefix("results") != "results":
             raise InputError("this module takes no prefix. Set `results` in its config.")
         self.jobs, self.results = jobs, results
         self.cores: int = workflow.resource_settings.cores or 1
-        self._workflow, self._earlier = workflow, earlier
+        self._workflow, self._earlier, self._spared = workflow, earlier, spared
         self._agenda = Agenda(jobs, results)
         self._admitted: set[Job] = set()
         self._assigned: set[Job] = set()
@@ -274,7 +280,8 @@ class Bridge:
         stored = {job: stored_share(job, self.results) for job in resumed}
         # Given only --jobs, as for a cluster, a dry run has one core.
         cores = self.cores if self.cores > 1 else self._workflow.resource_settings.nodes or 1
-        return forecast({job: node.threads for job, node in running.items()}, stored, cores)
+        threads = {job: node.threads for job, node in running.items()}
+        return forecast(threads, stored, self._spared(running), cores)
 
 
 def run_snakemake(arguments: list[str], watcher: Watcher | None = None) -> int:

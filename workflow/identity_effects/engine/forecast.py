@@ -10,11 +10,22 @@ from identity_effects.core.progress import format_duration
 from identity_effects.core.prose import counted
 
 
-def forecast(threads: Mapping[Job, int], stored: Mapping[Job, float], cores: int) -> str:
-    """The last line of a dry run, for these jobs, of which such a share is stored."""
-    left = {job: job.seconds * (1 - stored.get(job, 0)) for job in threads}
-    duration = format_duration(wall_seconds(left, cores, threads))
-    return f"This run would take about {duration} on {counted(cores, 'core')}."
+def forecast(
+    threads: Mapping[Job, int], stored: Mapping[Job, float], spared: Mapping[Job, float], cores: int
+) -> str:
+    """The last line of a dry run, for these jobs. A share of each is stored, or in the record."""
+
+    def duration(*shares: Mapping[Job, float]) -> str:
+        left = {job: job.seconds * (1 - max(s.get(job, 0) for s in shares)) for job in threads}
+        return format_duration(wall_seconds(left, cores, threads))
+
+    text = f"This run would take about {duration(stored)} on {counted(cores, 'core')}."
+    if any(share > stored.get(job, 0) for job, share in spared.items()):
+        text += (
+            " With --from-record (for snakemake, --config from_record=true) it would take about "
+            f"{duration(stored, spared)}."
+        )
+    return text
 
 
 def wall_seconds(

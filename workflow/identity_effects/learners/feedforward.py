@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
+from identity_effects.core.dataset import Dataset
 from identity_effects.core.lazy_tensorflow import tf
 from identity_effects.core.learner import Cost, InputLayer, Shape, Workload
 from identity_effects.core.prose import Swept
@@ -18,6 +21,7 @@ from identity_effects.training.network import Batch, Dropout, Network, Pass, Wei
 
 # Of a step in the span of the training symbols, for each hidden unit and distinct pair.
 _SECONDS_IN_SPAN = 3e-9
+_EXAMPLES_AT_ONCE = 512
 
 
 class Architecture(stack.StackSettings, weight_prior.PriorSettings):
@@ -70,6 +74,24 @@ class Settings(Architecture):
         narrow = self.model_copy(update={"units": 1})
         names = network.initial_weights(narrow, np.random.default_rng(0))
         return Centred(network, self.richness, untrained=frozenset(names))
+
+    def weight_measures(self, weights: Mapping[str, np.ndarray], data: Dataset) -> dict[str, float]:
+        """`dead_units` is the share of the first layer's ReLUs that no training example excites."""
+        if self.activation != "relu" or self.context_norm or self.richness:
+            return {}
+        kernel, items = weights["input_kernel"], data.objective.inputs(data.train.items)
+        bias, dead = weights.get("bias_0", np.zeros(self.units)), np.arange(self.units)
+        for start in range(0, len(items), _EXAMPLES_AT_ONCE):
+            vectors = data.codebook[items[start : start + _EXAMPLES_AT_ONCE]]
+            parts = [vectors.reshape(len(vectors), -1)]
+            if self.fusion == "early":
+                parts += [
+                    abs(left - right) for left, right in combinations(vectors.swapaxes(0, 1), 2)
+                ]
+            dead = dead[(np.hstack(parts) @ kernel[:, dead] + bias[dead] <= 0).all(axis=0)]
+            if not len(dead):
+                break
+        return {"dead_units": len(dead) / self.units}
 
     @classmethod
     def describe(cls, settings: Swept) -> str:

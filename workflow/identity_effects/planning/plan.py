@@ -1,8 +1,10 @@
 """Every job that a configuration asks for."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import fmean
 
 from identity_effects.config.loading import Config
 from identity_effects.core.encoding import Supply, Use
@@ -10,7 +12,7 @@ from identity_effects.core.jobs import Job, with_needs
 from identity_effects.locations import RECORD
 from identity_effects.planning import studies
 from identity_effects.planning.collection import collection
-from identity_effects.planning.from_record import Record
+from identity_effects.planning.from_record import COPIED, Record
 from identity_effects.planning.page import page
 from identity_effects.planning.products import Catalogue
 from identity_effects.planning.record import add_record
@@ -51,6 +53,28 @@ def make_plan(config: Config, record_folder: Path = RECORD) -> Plan:
         [*(job for target in catalogue.targets.values() for job in target), *page(catalogue)]
     )
     return Plan(catalogue.targets, {(job.rule, job.name): job for job in jobs}, behind)
+
+
+def spared_by_record(config: Config, plan: Plan, jobs: Iterable[Job]) -> dict[Job, float]:
+    """The share of each of these jobs of the plan that `from_record` would not run."""
+    costly = [job for job in jobs if job.rule in ("train_cells", *COPIED)]
+    if config.settings.from_record or not costly or not RECORD.is_dir():
+        return {}
+    settings = config.settings.model_copy(update={"from_record": True})
+    other = make_plan(replace(config, settings=settings))
+    taken = {
+        f"trials/{ours.key}": theirs.to_train.start
+        for name, trainings in plan.trainings.items()
+        for ours, theirs in zip(trainings, other.trainings[name], strict=True)
+    }
+
+    def share(job: Job) -> float:
+        if job.rule in COPIED:
+            return job.id not in other.jobs
+        trials = range(*job.settings["trials"])
+        return fmean(number < taken[work.folder] for work in job.work for number in trials)
+
+    return {job: share(job) for job in costly}
 
 
 def _plan_encodings(config: Config) -> dict[Use, Supply]:

@@ -50,16 +50,16 @@ class RecordedCell:
         curves, places = [trial.curves for trial in trials], np.subtract(epochs, 1)
         names = {
             "probes": list(scores[0].ratings),
-            "measures": list(scores[0].measures),
-            "training_measures": list(curves[0].measures),
+            "measures": list({name: 0 for row in scores for name in row.measures}),
+            "training_measures": list({name: 0 for row in curves for name in row.measures}),
             "splits": list(curves[0].accuracy),
             "checkpoints": curves[0].checkpoints.tolist(),
             "epochs": list(epochs),
         }
         values = [
             [scored.ratings[name] for name in names["probes"]]
-            + [scored.measures[name] for name in names["measures"]]
-            + [curve.measures[name] for name in names["training_measures"]]
+            + [scored.measures.get(name, np.nan) for name in names["measures"]]
+            + [curve.measures.get(name, np.nan) for name in names["training_measures"]]
             + [round(paid[name], 3) for name in _TIMES]
             for scored, curve, paid in zip(scores, curves, payments, strict=True)
         ]

@@ -67,6 +67,7 @@ class History:
             measures["best_test_accuracy"] = float(np.max(self._accuracy["test"]))
         if self._dataset.validation:
             measures["validation_loss"] = self._validation_loss[epoch]
+        measures |= learner.weight_measures(weights, self._dataset)
         accuracy = {split: np.array(curve) for split, curve in self._accuracy.items()}
         return weights, Curves(train_loss, test_loss, np.array(self._epochs), accuracy, measures)
 

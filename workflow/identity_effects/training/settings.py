@@ -107,6 +107,10 @@ class TrainingSettings(Learner):
 
         return fit_network(self, dataset, seed, trial)
 
+    def weight_measures(self, weights: Mapping[str, np.ndarray], data: Dataset) -> dict[str, float]:
+        """Those that need the trained weights, which are seldom kept."""
+        return {}
+
     def restore(
         self, weights: Mapping[str, np.ndarray], dataset: Dataset, seed: int, trial: int
     ) -> Fitted:

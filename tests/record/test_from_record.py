@@ -1,0 +1,98 @@
+"""The record's files, and what a plan takes from them."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from identity_effects.config.loading import load_config
+from identity_effects.core.trial import Curves, Scores, Trial
+from identity_effects.engine.forecast import forecast
+from identity_effects.planning import plan as planning
+from identity_effects.planning.from_record import Record
+from identity_effects.planning.plan import make_plan, spared_by_record
+from identity_effects.store import record
+from identity_effects.store.record import RecordedCell
+
+PAID = {"commit": "c", "processor": "Abacus", "code": "", "seconds": 1.5, "cpu_seconds": 1.25}
+
+
+def trial(rng, epochs=9, probes=2):
+    losses, accuracy = rng.random((2, epochs), np.float32), rng.random(2, np.float32)
+    curves = Curves(*losses, np.array([1, epochs]), {"test": accuracy}, {"a": rng.random()})
+    ratings = {f"p{probes - number}": rng.random() for number in range(probes)}
+    return Trial(curves, scores=Scores(ratings, {"z": rng.random(), "b": rng.random()}))
+
+
+def config(from_record=True, **changes):
+    experiment = {"task": "alphabet", "trials": 4, "learner": {"depth": 2}} | changes
+    values = {"papers": False, "from_record": from_record, "experiments": {"e": experiment}}
+    return load_config(values=values)
+
+
+def ship(folder, drop=()):
+    [training] = make_plan(config(False)).trainings["e"]
+    stated = training.settings_alone
+    stated["learner"] = {k: v for k, v in stated["learner"].items() if k not in drop}
+    trials = [trial(np.random.default_rng(number)) for number in range(4)]
+    cell = RecordedCell.of({"settings": stated}, trials, [1, 9], [PAID] * 4)
+    record.save_cells(folder / "e.h5", [cell], [])
+    return folder
+
+
+def to_train(plan):
+    jobs = (job for job in plan.jobs.values() if job.rule == "train_cells")
+    return sorted(number for job in jobs for number in range(*job.settings["trials"]))
+
+
+@settings(max_examples=15, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.integers(1, 4), st.integers(3, 9), st.integers(0, 3)), min_size=1))
+def test_cells_of_any_shapes_come_back_as_they_were(tmp_path_factory, shapes):
+    path, rng = tmp_path_factory.mktemp("record") / "e.h5", np.random.default_rng(0)
+    cells = [[trial(rng, epochs, probes) for _ in range(n)] for n, epochs, probes in shapes]
+    kept = [[1, 2, epochs] for _, epochs, _ in shapes]
+    packed = [RecordedCell.of({}, c, k, [PAID] * len(c)) for c, k in zip(cells, kept, strict=True)]
+    record.save_cells(path, packed, [])
+    for read, trials, epochs in zip(record.read(path).cells, cells, kept, strict=True):
+        for number, old in enumerate(trials):
+            new, places = read.trial(number), np.subtract(epochs, 1)
+            assert [*new.scores.ratings.items()] == [*old.scores.ratings.items()]
+            assert new.scores == old.scores and new.curves.measures == old.curves.measures
+            assert (new.curves.test_loss[places] == old.curves.test_loss[places]).all()
+            assert np.isfinite(new.curves.train_loss).sum() == 3
+            assert (new.curves.accuracy["test"] == old.curves.accuracy["test"]).all()
+            assert read.payment(number) == PAID
+
+
+@pytest.mark.parametrize(
+    ("changes", "trained"),
+    [
+        ({}, []),
+        ({"trials": 2}, []),
+        ({"trials": 45}, list(range(4, 45))),
+        ({"learner": {"depth": [2], "activation": "relu"}}, []),
+        ({"learner": {"depth": 2, "activation": "tanh"}}, [0, 1, 2, 3]),
+        ({"seed": 1}, [0, 1, 2, 3]),
+        ({"encoding": "haar"}, [0, 1, 2, 3]),
+        ({"keep": ["items"]}, [0, 1, 2, 3]),
+        ({"from_record": False}, [0, 1, 2, 3]),
+    ],
+)
+def test_only_what_the_record_lacks_is_trained(tmp_path, changes, trained):
+    assert to_train(make_plan(config(**changes), ship(tmp_path))) == trained
+
+
+def test_a_setting_that_came_after_the_record_matches_at_its_default_alone(tmp_path):
+    ship(tmp_path, drop=["activation"])
+    assert not to_train(make_plan(config(), tmp_path))
+    assert to_train(make_plan(config(learner={"depth": 2, "activation": "tanh"}), tmp_path))
+
+
+def test_a_dry_run_says_what_the_record_would_spare(tmp_path, monkeypatch):
+    monkeypatch.setattr(planning, "Record", lambda folder: Record(folder and ship(tmp_path)))
+    for changes, share in (({"trials": 8}, 0.5), ({"seed": 1}, 0)):
+        plan = make_plan(study := config(False, **changes))
+        spared = spared_by_record(study, plan, plan.jobs.values())
+        assert list(spared.values()) == [share]
+        said = forecast(dict.fromkeys(plan.jobs.values(), 1), {}, spared, 2)
+        assert ("--from-record" in said) == bool(share)
