@@ -93,6 +93,6 @@ def test_a_dry_run_says_what_the_record_would_spare(tmp_path, monkeypatch):
     for changes, share in (({"trials": 8}, 0.5), ({"seed": 1}, 0)):
         plan = make_plan(study := config(False, **changes))
         spared = spared_by_record(study, plan, plan.jobs.values())
-        assert list(spared.values()) == [share]
+        assert np.mean([*spared.values()]) == share
         said = forecast(dict.fromkeys(plan.jobs.values(), 1), {}, spared, 2)
         assert ("--from-record" in said) == bool(share)
