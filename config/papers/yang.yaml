@@ -1,0 +1,100 @@
+title: Identity rules in a prompt (Yang et al.)
+citation: >-
+  Yukang Yang and others, “Emergent symbolic mechanisms support abstract reasoning in large language
+  models”, ICML (2025), arXiv:2502.20332.
+assumed: We assume that its curve pools ABA and ABB equally, over about 2,000 prompts.
+published: papers/yang/published.csv
+
+experiments:
+  yang_curve:
+    task: {kind: in-context, pattern: both, shots: 10, prompts: 30}
+    learner: &gpt2
+      kind: language-model
+      model: openai-community/gpt2
+      revision: 607a30d783dfa663caf39e06633721c8d4cfcd7e
+    trials: 40
+  yang_rules:
+    task: {kind: in-context, pattern: [ABA, ABB], shots: 10, prompts: 5}
+    learner:
+      - {<<: *gpt2, name: GPT-2}
+      - name: DistilGPT2
+        kind: language-model
+        model: distilbert/distilgpt2
+        revision: 2290a62682d06624634c1f46a6ad5be0f47f38aa
+        parameters: 82e6
+      - name: SmolLM2
+        kind: language-model
+        model: HuggingFaceTB/SmolLM2-135M
+        revision: 93efa2f097d58c2a74874c7e644dbc9b0cee75a2
+        parameters: 135e6
+    trials: 40
+
+quick:
+  yang_curve: {task: {shots: 3, prompts: 4}}
+  yang_rules: {task: {shots: 3, prompts: 2}}
+
+claims:
+  - name: gpt2_falls_short
+    says: GPT-2 does not master the rules, even from ten examples
+    place: Its repository's figure of further models
+    experiment: yang_curve
+    measure: test_accuracy
+    below: 0.9
+  # Ours were written down before any model had been run on either rule.
+  - name: heeds_the_examples
+    says: Over both rules, the model chooses the right symbol more often than a fixed position would
+    <<: &ours {ours: true, experiment: yang_rules, each: kind, measure: choice_accuracy}
+    pool: pattern
+    above: 0.5
+  - name: follows_each_rule
+    says: The model chooses the right symbol more often than not, for ABA and for ABB
+    <<: *ours
+    above: 0.5
+  - name: prefers_the_first_symbol
+    says: By forced choice, the model does better on ABA than on ABB
+    <<: *ours
+    cells: {pattern: ABA}
+    above: {pattern: ABB}
+    if_lower: It prefers the second symbol.
+  - name: aba_is_answered_more_often
+    says: The model's exact answer is right more often for ABA than for ABB
+    <<: *ours
+    measure: test_accuracy
+    cells: {pattern: ABA}
+    above: {pattern: ABB}
+
+plot:
+  labels:
+    epoch: examples in the prompt
+    kind: ""
+    pattern: ""
+    test_accuracy: exact answer
+    choice_accuracy: forced choice
+
+figures:
+  yang_rules:
+    kind: curve
+    caption: Each rule apart, by the exact answer and by forced choice between the line's symbols.
+    target: yang_by_rule
+    experiments: yang_rules
+    measure: [test_accuracy, choice_accuracy]
+    x: epoch
+    series: pattern
+    panels: kind
+    columns: 2
+    plot: {title: "ABA and ABB apart", range: {accuracy: [0, 1]}}
+
+record:
+  question: Does a small language model follow ABA and ABB in a prompt, or prefer a position?
+  figure: yang_rules
+  accuracies: yang_rules
+  protocol: >-
+    The published values are those of the smallest GPT-2, read from a figure in the authors'
+    repository to about 0.002. They seem to rest on 2,000 prompts of both rules, and we give them the
+    binomial standard error of that number. Ours rest on 1,200 prompts, so a difference has a
+    standard error of at most 0.018, and the tolerance is at least twice its standard error. One pass over eleven
+    lines gives all ten of our values, so their errors are not independent; an `epoch` is a number
+    of examples. We compute in float32, and the authors in bfloat16. They redraw a prompt that does not
+    tokenize as intended, and we leave out the tokens that would cause that. An answer that spells
+    the right symbol in several tokens counts as wrong here. The rules apart, the forced choice and
+    the two further models are our additions, with 200 prompts for each model and rule.
