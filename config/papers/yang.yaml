@@ -82,19 +82,35 @@ figures:
     series: pattern
     panels: kind
     columns: 2
-    plot: {title: "ABA and ABB apart", range: {accuracy: [0, 1]}}
+    plot: {title: "ABA and ABB apart", range: {accuracy: [-0.03, 1.03]}}
 
 record:
   question: Does a small language model follow ABA and ABB in a prompt, or prefer a position?
+  answer:
+    - says: >-
+        GPT-2 follows the rules in part. After ten examples its answer is exactly right for
+        {gpt2_falls_short.smallest_mean:.0%} of the prompts. Made to choose between the line's two
+        symbols, it takes the right one for {heeds_the_examples_GPT-2.smallest_mean:.0%}, where a
+        fixed position would get 50%.
+      when:
+        gpt2_falls_short: supported
+        heeds_the_examples_GPT-2: supported
+    - says: It also prefers a position, the second, and so does better on ABB than on ABA.
+      when: {prefers_the_first_symbol_GPT-2: contradicted}
+    - says: Of the ten published values, {yang_agreement.agrees} agree with ours.
+      when: {yang_agreement.rows: 10}
   figure: yang_rules
   accuracies: yang_rules
-  protocol: >-
-    The published values are those of the smallest GPT-2, read from a figure in the authors'
-    repository to about 0.002. They seem to rest on 2,000 prompts of both rules, and we give them the
-    binomial standard error of that number. Ours rest on 1,200 prompts, so a difference has a
-    standard error of at most 0.018, and the tolerance is at least twice its standard error. One pass over eleven
-    lines gives all ten of our values, so their errors are not independent; an `epoch` is a number
-    of examples. We compute in float32, and the authors in bfloat16. They redraw a prompt that does not
-    tokenize as intended, and we leave out the tokens that would cause that. An answer that spells
-    the right symbol in several tokens counts as wrong here. The rules apart, the forced choice and
-    the two further models are our additions, with 200 prompts for each model and rule.
+  protocol: |
+    The published values are those of the smallest GPT-2, read to about 0.002 from a figure in the
+    authors' repository, `yukang123/LLMSymbMech`. They seem to rest on 2,000 prompts of both rules,
+    and we give them the binomial standard error of that number. Ours rest on 1,200 prompts. With
+    both errors, a difference has a standard error of at most 0.018, and each tolerance is more than
+    twice that of its difference.
+
+    - One pass over eleven lines gives all ten of our values, so their errors are not independent.
+      An `epoch` is a number of examples.
+    - We compute in float32, and the authors in bfloat16.
+    - An answer that spells the right symbol in several tokens counts as wrong here.
+    - The rules apart, the forced choice and the two further models are our additions, with 200
+      prompts for each model and rule. Both rules get the same symbols.

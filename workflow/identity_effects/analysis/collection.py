@@ -112,14 +112,16 @@ def _loss_curves(trials: Sequence[Curves]) -> pd.DataFrame:
     curves: dict[str, np.ndarray] = defaultdict(lambda: np.full((len(trials), epochs), np.nan))
     for row, trial in enumerate(trials):
         tested = np.isfinite(trial.test_loss) | np.isnan(trial.test_loss).all()  # or never taken
-        finite = np.flatnonzero(np.isfinite(trial.train_loss) & tested)
+        # A prompted model has a test loss alone.
+        is_prompted = np.isnan(trial.train_loss).all() and np.isfinite(trial.test_loss).all()
+        finite = np.flatnonzero((np.isfinite(trial.train_loss) | is_prompted) & tested)
         curves["train"][row, finite] = trial.train_loss[finite]
         curves["test"][row, finite] = trial.test_loss[finite]
         for split, accuracy in sorted(trial.accuracy.items()):
             curves[f"{split}_accuracy"][row, trial.checkpoints - 1] = accuracy
     columns = {
         "epoch": np.arange(1, epochs + 1),
-        "trials": np.isfinite(curves["train"]).sum(axis=0),
+        "trials": np.isfinite(np.fmax(curves["train"], curves["test"])).sum(axis=0),
     }
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # too few trials: NaN
         for name, values in curves.items():

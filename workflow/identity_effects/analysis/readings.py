@@ -9,7 +9,7 @@ import numpy as np
 
 from identity_effects.analysis.criteria import Criteria, in_words
 from identity_effects.analysis.intervals import Interval, Sample, bounds_of, trials_to_settle
-from identity_effects.core.objectives import PREDICTIONS, Choice, Continuation
+from identity_effects.core.objectives import PREDICTIONS, Choice, Completion, Continuation
 from identity_effects.store.results import Results
 
 GENERALISES, PARTLY = "generalises", "partly generalises"
@@ -17,6 +17,7 @@ WRONG_THRESHOLD = "ranks correctly but at the wrong threshold"
 DOES_NOT, PREFERS_ILL_FORMED = "does not generalise", "prefers the ill-formed"
 DID_NOT_FIT, INCONCLUSIVE = "did not fit", "inconclusive"
 ONLY_FAMILIAR = "too little is held out"
+ONE_RULE = "one rule cannot be told from a position"
 # Scores are put on the scale of a balanced yes or no, on which chance is 0.5.
 _CHANCE, _HALFWAY = 0.5, 0.75
 _USED = ("train_accuracy", "train_majority", "test_accuracy", "test_majority", "test_auc")
@@ -53,17 +54,20 @@ def read_cells(results: Results, criteria: Criteria) -> list[Reading]:
         for gap, (measures, objective) in zip(gaps, _cells(results), strict=True)
     ]
     return [
-        replace(reading, verdict=ONLY_FAMILIAR, trials_needed=np.nan)
-        if _has_no_gap(cell)
+        replace(reading, verdict=verdict, trials_needed=np.nan)
+        if (verdict := _unreadable(cell))
         else reading
         for reading, cell in zip(readings, results.cells, strict=True)
     ]
 
 
-def _has_no_gap(cell: Mapping[str, Any]) -> bool:
-    """Whether all the well-formed test sequences were trained on, or all the ill-formed ones."""
+def _unreadable(cell: Mapping[str, Any]) -> str | None:
+    """Why no result on this cell's test could show that the rule was learned."""
     good, bad = cell.get("novel_probes", (True, True))
-    return not good or not (bad or cell["objective"] == Choice.name)
+    if cell.get("objective") == Completion.name:
+        return ONE_RULE if len(good) == 1 else None
+    # All the well-formed test sequences were trained on, or all the ill-formed ones.
+    return None if good and (bad or cell["objective"] == Choice.name) else ONLY_FAMILIAR
 
 
 def unfitted_cells(results: Results, criteria: Criteria) -> list[bool]:

@@ -35,7 +35,7 @@ _DESCRIPTIVE = frozenset(
         *("recognises", "refuse_shape", "rehearse", "runs_users_code", "separate_levels", "size"),
         *("stand_in", "stops_early", "trial_seed", "try_model", "without_written_defaults"),
         *("follows_a_protocol", "imbalance", "in_effect", "job_files", "places", "scope"),
-        *("suited_schedule", "suited_to", "workload", "explain_probes"),
+        *("suited_schedule", "suited_to", "workload", "fetch", "fetch_job", "explain_probes"),
     }
 )
 # With these, code can get at any name of its module.

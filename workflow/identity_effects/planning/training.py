@@ -208,12 +208,13 @@ def _training_job(batch: Batch[Training]) -> Job:
         if trial < wanted.get("weights", 0)
     ]
     datasets = {training.key: training.source.job_for(span.start) for training in trainings}
+    fetches = (training.cell.learner.fetch_job() for training in trainings)
     compiling = (batch.seconds - batch.training_seconds) / len(trainings)
     return Job(
         "train_cells",
         f"{trainings[0].experiments[0]}_{digest(settings)}",
         settings | ({"keep": keep} if keep else {}),
-        needs=distinct(datasets.values()),
+        needs=distinct([*datasets.values(), *filter(None, fetches)]),
         inputs={key: job.outputs[0] for key, job in datasets.items()},
         unkeyed={
             "cells": [

@@ -22,7 +22,7 @@ from identity_effects.tasks.common.facts import easier_test, unlike_lengths
 
 _MOST_EFFECTS = 12
 _TRAINING_LIBRARIES = ("tensorflow", "keras", "torch", "scikit-learn")
-_SHOWN = ("train_accuracy", "test_accuracy", "train_majority")
+_SHOWN = ("train_accuracy", "test_accuracy", "train_majority", "choice_accuracy")
 
 
 class _Cell(NamedTuple):
@@ -44,10 +44,13 @@ def findings(
 ) -> str:
     """For the terminal."""
     width, gap, lines = max(map(len, results.cell_names)), in_words(judged_gap(results)), []
+    first, second = (
+        ("by forced choice", "exact") if results.is_prompted else ("trained", "held out")
+    )
     for cell in _cells(results, readings, tests):
         lines.append(
             f"{cell.name:<{width}}  {gap} {cell.gap:>5}  "
-            f"accuracy {cell.trained} trained, {cell.held_out} held out  "
+            f"accuracy {cell.trained} {first}, {cell.held_out} {second}  "
             f"{cell.reading}{f' ({cell.basis})' if cell.basis else ''}"
         )
         if cell.ratings:
@@ -63,6 +66,8 @@ def findings_table(
     """The same in Markdown."""
     columns = ["cell", "reading", in_words(judged_gap(results)), "training accuracy"]
     columns += ["held-out accuracy", "rests on", "ratings"]
+    if results.is_prompted:
+        columns[3:5] = "forced choice", "exact answer"
     table = pd.DataFrame(_cells(results, readings, tests), columns=columns)
     remarks = _remarks(results, readings, tests, criteria)
     return (
@@ -115,7 +120,7 @@ def _cells(results: Results, readings: Sequence[Reading], tests: pd.DataFrame) -
             name,
             reading.verdict,
             number(reading.gap, 2),
-            number(mean["train_accuracy"], 2),
+            number(mean["choice_accuracy" if results.is_prompted else "train_accuracy"], 2),
             number(mean["test_accuracy"], 2),
             "; ".join(filter(None, [basis * has_basis, remark])),
             "; ".join(rated) if shows_ratings else "",

@@ -46,7 +46,7 @@ def _sizes(cells: Cells) -> Iterator[str]:
         for split, name in _SPLITS.items()
         if examples[split]
     ]
-    if sets:
+    if examples["train"]:  # a prompted model gets neither that nor vectors
         dimensions = Values(dict.fromkeys(fact["dimension"] for fact in facts))
         yield f"There were {listed(sets)}, and each vector had {dimensions:,} dimensions"
 

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from identity_effects.core.objectives import Completion
 from identity_effects.core.prose import describe
 from identity_effects.errors import DamagedFileError, InputError
 from identity_effects.fingerprints.digests import file_digest
@@ -87,6 +88,11 @@ class Results:
     def cell_levels(self) -> list[dict[str, Any]]:
         """In the order of `swept`. A level is "" where its setting does not apply."""
         return [{name: cell["levels"][name] for name in self.swept} for cell in self.cells]
+
+    @property
+    def is_prompted(self) -> bool:
+        """Whether its learners are language models, which have no training set."""
+        return self.cells[0].get("objective") == Completion.name
 
     def has(self, measure: str) -> bool:
         return measure in self.measures and bool(self.measures[measure].notna().any())

@@ -46,7 +46,8 @@ def accuracy(results: Results, look: Look = PLAIN) -> Figure:
 
     along = max(reversed(results.swept), key=fitness, default="experiment")
     is_counted = along == "train_share" and all("data" in cell for cell in results.cells)
-    measures = ("train_accuracy", "test_accuracy", "test_auc")
+    first = "choice_accuracy" if results.is_prompted else "train_accuracy"
+    measures = (first, "test_accuracy", "test_auc")
     what = _plot(kind="curve", measure=measures, x="examples" if is_counted else along, columns=3)
     counts = [{"examples": c["data"]["examples"]["train"]} for c in results.cells if is_counted]
     return draw(gather(results, what, counts), what, _usual(results, _WHOLE) | look)
@@ -55,7 +56,9 @@ def accuracy(results: Results, look: Look = PLAIN) -> Figure:
 def _by_epoch(quantity: str, results: Results, look: Look = PLAIN) -> Figure:
     """The held-out curve, and the training curve as a thin line."""
     is_accuracy = quantity == "accuracy"
-    is_long = is_accuracy and results.losses["epoch"].max() >= 10  # as the checkpoints are spaced
+    # As the checkpoints are spaced.
+    is_long = is_accuracy and results.losses["epoch"].max() >= 10 and not results.is_prompted
+    beside = "choice" if is_accuracy and results.is_prompted else "train"
     test, train = (
         _plot(
             kind="curve",
@@ -63,9 +66,9 @@ def _by_epoch(quantity: str, results: Results, look: Look = PLAIN) -> Figure:
             x="epoch",
             x_scale="log" if is_long else "auto",
         )
-        for split in ("test", "train")
+        for split in ("test", beside)
     )
-    points, name = gather(results, test), look.measure(f"train_{quantity}")
+    points, name = gather(results, test), look.measure(f"{beside}_{quantity}")
     for point, training in zip(points, gather(results, train), strict=True):
         if (curve := training.curve) is not None and len(curve):
             point.marks.append(Mark(name, curve["mean"], x=curve["x"], shape="thin"))
@@ -87,6 +90,8 @@ def _plot(**what: Any) -> Plot:
 
 def _usual(results: Results, span: Any) -> Look:
     held_out = {"test_accuracy": "held-out accuracy", "test_auc": "held-out AUC"}
+    if results.is_prompted:
+        held_out = {"test_accuracy": "exact answer", "epoch": "shots"}
     return Look.model_validate(
         {"title": results.name, "labels": _AMOUNTS | held_out, "range": span}
     )
