@@ -187,6 +187,12 @@ $defs:
         - type: array
           items:
             type: string
+        - const: language-model
+          type: string
+        - type: array
+          items:
+            const: language-model
+            type: string
       optimizer:
         description: All follow Keras's update rules.
         anyOf:
@@ -660,6 +666,36 @@ $defs:
             - exclusiveMinimum: 0
               type: number
             - type: 'null'
+      model:
+        description: A folder, or else a name on the Hugging Face Hub. Its weights must be safetensors.
+        anyOf:
+        - minLength: 1
+          type: string
+        - type: array
+          items:
+            minLength: 1
+            type: string
+      revision:
+        description: 'A branch, tag or commit on the Hub. Default: `main`, as this machine last fetched
+          it.'
+        anyOf:
+        - anyOf:
+          - type: string
+          - type: 'null'
+        - type: array
+          items:
+            anyOf:
+            - type: string
+            - type: 'null'
+      parameters:
+        description: About how many it has. This only sizes its jobs' time and memory.
+        anyOf:
+        - minimum: 1
+          type: integer
+        - type: array
+          items:
+            minimum: 1
+            type: integer
       gates:
         description: 'The LSTM''s gate function: clip(0.2 x + 0.5, 0, 1), or the logistic function.'
         anyOf:
@@ -2800,6 +2836,60 @@ properties:
                         minimum: 4
                         type: integer
                       - type: 'null'
+              type: object
+            - additionalProperties: false
+              properties:
+                kind:
+                  default: in-context
+                  anyOf:
+                  - const: in-context
+                    type: string
+                  - type: array
+                    items:
+                      const: in-context
+                      type: string
+                pattern:
+                  description: The rule of a prompt's lines. With `both`, the prompts take the two in
+                    turn.
+                  default: both
+                  anyOf:
+                  - enum:
+                    - ABA
+                    - ABB
+                    - both
+                    type: string
+                  - type: array
+                    items:
+                      enum:
+                      - ABA
+                      - ABB
+                      - both
+                      type: string
+                shots:
+                  description: Whole lines before the unfinished one. Every smaller number is on the learning
+                    curve.
+                  default: 10
+                  anyOf:
+                  - maximum: 100
+                    minimum: 1
+                    type: integer
+                  - type: array
+                    items:
+                      maximum: 100
+                      minimum: 1
+                      type: integer
+                prompts:
+                  description: Per trial, each with new symbols.
+                  default: 10
+                  anyOf:
+                  - maximum: 1000
+                    minimum: 1
+                    type: integer
+                  - type: array
+                    items:
+                      maximum: 1000
+                      minimum: 1
+                      type: integer
               type: object
             - additionalProperties: false
               properties:
