@@ -88,7 +88,7 @@ record:
   question: Does a small language model follow ABA and ABB in a prompt, or prefer a position?
   answer:
     - says: >-
-        GPT-2 follows the rules in part. After ten examples its answer is exactly right for
+        GPT-2 follows the rules in part. After the examples, its answer is exactly right for
         {gpt2_falls_short.smallest_mean:.0%} of the prompts. Made to choose between the line's two
         symbols, it takes the right one for {heeds_the_examples_GPT-2.smallest_mean:.0%}, where a
         fixed position would get 50%.
