@@ -25,14 +25,15 @@ VARIANTS = {
     "cnn": [{"epoch": 2, "temperature": "cnn-1", "hide_held_out": True}],
     "pretrained": [FITTED],
     "glyphs": [FITTED],
+    "image-model": [FITTED],
 }
+WITH_EXEMPLARS = ("file", "cnn", "image-model", "noisy-one-hot")
 CASES = [
     pytest.param(task, encoding, settings, id=f"{task} {encoding} {' '.join(settings)}")
     for task, model in TASKS.items()
     for encoding in registry.kinds("encodings")
     for settings in VARIANTS.get(encoding, [{}])
-    if model.default_encoding
-    and (task != "digits" or encoding in ("file", "cnn", "noisy-one-hot"))  # it needs exemplars
+    if model.default_encoding and (task != "digits" or encoding in WITH_EXEMPLARS)
 ]
 
 
@@ -84,6 +85,9 @@ class World:
                 arrays["vectors"] = arrays["vectors"] ** np.linspace(1, epoch, 18)
                 storage.save(path, "encodings", arrays, {"classes": NAMES})
             return {}, files
+        if kind == "image-model":
+            storage.save(self.folder / "codes.h5", "encodings", self.probabilities(), {})
+            return {"model": "any/model", "revision": "0" * 40}, {"codes": self.folder / "codes.h5"}
         if kind == "pretrained":
             vocabulary = {name: row for row, name in enumerate(NAMES)}
             model = {"type": "BPE", "vocab": vocabulary, "merges": []}
@@ -126,7 +130,7 @@ def test_changing_only_the_unseen_data_changes_no_training_input(
         world = World(tmp_path, version, unseen)
         source, files = world.encoding(encoding, monkeypatch)
         task, codes = world.task(kind, *splits), {"kind": encoding, **settings, **source}
-        if kind == "digits" and encoding == "cnn":
+        if kind == "digits" and encoding in ("cnn", "image-model"):
             task["images"] = "mine.npz"
         if not reads and version and kind != "stimuli":
             # Made-up codes have no data but the symbols' names, and the number of test examples.

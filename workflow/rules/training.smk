@@ -28,6 +28,7 @@ rule prepare_encoding:
     """Store an encoding's costly vectors, once for all the cells that use them."""
     input:
         model=stage.reads("fetch_model"),
+        mnist=stage.reads("fetch_mnist"),
     output:
         codes=RESULTS / "datasets/codes/{name}.h5",
     log:

@@ -18,7 +18,7 @@ _SLOPES = np.geomspace(0.01, 100, 81)
 
 class Settings(Learner):
     kind: str = "cosine"
-    """A threshold on the cosine between two items. It has no settings."""
+    """A threshold on the cosine between two items. It has no other setting."""
 
     def fit(self, dataset: Dataset, seed: int, trial: int) -> "Threshold":
         shape, (items, labels) = Shape(*dataset.shape), (dataset.train.items, dataset.train.labels)
@@ -79,7 +79,7 @@ def _cosines(dataset: Dataset, pairs: np.ndarray) -> np.ndarray:
 def _best_cut(cosines: np.ndarray, labels: np.ndarray) -> tuple[int, float]:
     """Its merit, and its place: the middle of the widest gap, of those that are equally good.
 
-    The merit is the share of yes above it less that of no, times both counts so that ties are exact.
+    The merit is the share of yes above it less that of no, in whole numbers so that ties are exact.
     """
     values, ranks = np.unique(cosines, return_inverse=True)
     if len(values) == 1:

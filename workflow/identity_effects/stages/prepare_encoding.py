@@ -11,7 +11,8 @@ from identity_effects.store import storage
 def run(job: Assignment) -> None:
     encoding = registry.encoding(job.settings["kind"])
     assert issubclass(encoding, Prepared)
-    paths = {name: Path(path) for name, path in job.unkeyed["paths"].items()}
+    paths = {name: Path(path) for name, path in job.unkeyed["paths"].items()} | dict(job.inputs)
     codes = encoding.compute(job.settings["arguments"] | paths, job.threads)
     arrays = {"vectors": codes.vectors, "symbols": codes.symbols}
-    storage.save(job.outputs[0], "encodings", arrays, job.settings, job.code)
+    versions = storage.library_versions(*encoding.packages)
+    storage.save(job.outputs[0], "encodings", arrays, job.settings, job.code, versions)

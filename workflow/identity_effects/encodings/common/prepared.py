@@ -8,14 +8,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from identity_effects.core.dataset import DIGITS, LETTERS, Codes, Encode
+from identity_effects.core.dataset import LETTERS, Codes, Encode
 from identity_effects.core.encoding import StudySettings, Supply, Use
 from identity_effects.core.jobs import Job
 from identity_effects.core.task import Task
 from identity_effects.encodings.common.read_vectors import ReadVectors, fixed_encoder
 from identity_effects.errors import InputError
 from identity_effects.fingerprints.digests import digest, planned_digest
-from identity_effects.readers.images.sets import read_images
 from identity_effects.store import storage
 
 
@@ -23,6 +22,8 @@ class Prepared(ReadVectors):
     """A kind writes `job_arguments` and `compute`. Transforms and checks follow in each trial."""
 
     needs_jobs: ClassVar[bool] = True
+    packages: ClassVar[tuple[str, ...]] = ()
+    """Further libraries whose versions are stored with the vectors."""
 
     @abstractmethod
     def job_arguments(self, task: Task) -> dict[str, Any]:
@@ -33,8 +34,8 @@ class Prepared(ReadVectors):
     def compute(arguments: Mapping[str, Any], threads: int) -> Codes:
         """It runs in the job, once for all cells with the same arguments."""
 
-    def job_resources(self, task: Task) -> dict[str, Any]:
-        """Any of a `Job`'s `seconds`, `megabytes` and `libraries`."""
+    def job_resources(self, task: Task, study: StudySettings) -> dict[str, Any]:
+        """Fields of its `Job`, such as `seconds` and `needs`. `compute` also gets its `inputs`."""
         return {}
 
     def encoder(self, symbols: Sequence[str] | None, files: Mapping[str, Path]) -> Encode:
@@ -52,23 +53,18 @@ class Prepared(ReadVectors):
         supplies = {}
         for use in uses:
             assert isinstance(use.encoding, Prepared)
-            job = _job(use.encoding, use.task)
+            job = _job(use.encoding, use.task, study)
             job = jobs.setdefault(job.name, job)
             supplies[use] = Supply({"codes": (job, job.outputs[0])}, job.settings)
         return supplies
 
     def stand_in(self, task: Task, study: StudySettings) -> Codes:
         labels = np.array(task.named_symbols() or LETTERS)
-        if shown := task.image_set():
-            labels = np.array(DIGITS * shown.per_class)
-            if shown.source:
-                images = read_images(shown.source)
-                labels = images.train_labels if shown.split == "train" else images.test_labels
         shape = len(labels), self.planned_dimension(len(set(labels)))
         return Codes(np.random.default_rng(0).standard_normal(shape), labels)
 
 
-def _job(encoding: Prepared, task: Task) -> Job:
+def _job(encoding: Prepared, task: Task, study: StudySettings) -> Job:
     arguments = encoding.job_arguments(task)
     paths = {name: path for name, path in arguments.items() if isinstance(path, Path)}
     files = {name: _files_in(path) for name, path in paths.items()}
@@ -84,9 +80,8 @@ def _job(encoding: Prepared, task: Task) -> Job:
         modules=(type(encoding).__module__,),
         numbers_only=True,
         user_files=tuple(file for name in files for file in files[name]),
-        **encoding.job_resources(task),
     )
-    return replace(job, name=f"{encoding.kind}_{job.key}")
+    return replace(job, name=f"{encoding.kind}_{job.key}", **encoding.job_resources(task, study))
 
 
 def _files_in(path: Path) -> list[Path]:
