@@ -95,6 +95,15 @@ record:
   question: >-
     Do the codes of DINOv2 and ResNet-50 let a feedforward network tell 88 from 89, on different
     images of a digit, and does it do better than a threshold on their cosine?
+  answer:
+    - says: >-
+        On pairs of the unseen digits 8 and 9, the network's accuracy is
+        {network_falls_short_DINOv2.smallest_mean:.0%} with DINOv2's codes and
+        {network_falls_short_ResNet-50.smallest_mean:.0%} with ResNet-50's, where chance is 50%.
+        Neither lets it solve the task.
+      when: {network_falls_short_DINOv2: supported, network_falls_short_ResNet-50: supported}
+    - says: With both, a plain cosine ranks those pairs better than the network does.
+      when: {cosine_beats_network_DINOv2: supported, cosine_beats_network_ResNet-50: supported}
   figure: image_models_accuracy
   accuracies: image_models_digits
   protocol: >-

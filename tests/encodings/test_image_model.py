@@ -165,7 +165,7 @@ def test_only_the_model_and_the_images_decide_what_is_embedded(numbered):
     ("task", "message"),
     [
         ("alphabet", "Use it with the task `digits`"),
-        ({"kind": "digits", "images_per_class": 99}, "needs 101 images. Raise the encoding's"),
+        ({"kind": "digits", "symbols": list("01289"), "images_per_class": 99}, "needs 101 images"),
         (
             {"kind": "digits", "held_out": ["8", "9"], "encoder_sees_held_out": False},
             "no class can be kept from a pretrained model",
