@@ -137,7 +137,7 @@ def _table(model: type[BaseModel], without: type[BaseModel] | None = None) -> st
         if choices:
             meaning = f"{', '.join(f'`{choice}`' for choice in choices)}. {meaning}"
         rows.append(f"| `{name}` | {shown} | {meaning} |")
-    return "\n".join(rows) + "\n"
+    return "\n".join(rows) + "\n" if rows[2:] else "It has no settings.\n"
 
 
 def _as_yaml(value: object) -> str:

@@ -127,6 +127,7 @@ def computed(model, images):
     return Settings.compute(job.settings["arguments"] | paths, 1)
 
 
+@pytest.mark.integration
 @pytest.mark.parametrize("kind", ["dinov2", "resnet", "vit", "clip"])
 def test_the_codes_are_those_of_the_librarys_forward_pass(tmp_path, kind):
     features = saved_model(tmp_path / "model", kind)
@@ -137,6 +138,7 @@ def test_the_codes_are_those_of_the_librarys_forward_pass(tmp_path, kind):
     np.testing.assert_allclose(codes.vectors, expected, atol=1e-5)
 
 
+@pytest.mark.integration
 def test_a_model_without_a_pooled_output_is_refused(tmp_path, numbered):
     saved_model(tmp_path / "model", "mae")
     with pytest.raises(InputError, match="gives no single vector for an image"):
@@ -175,6 +177,15 @@ def test_only_the_model_and_the_images_decide_what_is_embedded(numbered):
 def test_a_task_that_it_cannot_serve_is_refused(task, message):
     with pytest.raises(InputError, match=message):
         embedding_jobs(a={"task": task, "encoding": PINNED})
+
+
+def test_the_methods_and_findings_say_what_was_embedded_and_what_may_have_been_seen():
+    encoding = Settings(**PINNED, exemplars=30, centre=True).model_dump()
+    cells = [{"encoding": encoding, "task": {"scenario": "deja-vu"}, "images": None}]
+    assert Settings.describe(encoding).endswith("any/model (revision 0000000), centred")
+    assert "up to 30 training images of each class of MNIST" in next(Settings.describe_jobs(cells))
+    seen, picked = Settings.caveats(cells)
+    assert "may have seen" in seen and "only picks the training images" in picked
 
 
 def test_the_study_is_planned_without_the_hub_pytorch_or_a_cnn():

@@ -1,5 +1,7 @@
 """One real run of the quick form of every paper that is not run by default."""
 
+from importlib.util import find_spec
+
 import pandas as pd
 import pytest
 import yaml
@@ -10,7 +12,9 @@ from identity_effects.planning.plan import make_plan
 from project import ROOT, run
 
 PAPERS = sorted(
-    {path.stem for path in FOLDER.glob("*.yaml")} - {paper.name for paper in load_config().papers}
+    {path.stem for path in FOLDER.glob("*.yaml")}
+    - {paper.name for paper in load_config().papers}
+    - (set() if find_spec("transformers") else {"image_models", "yang"})
 )
 ENTRANT = "sklearn.svm:SVC"
 pytestmark = pytest.mark.integration

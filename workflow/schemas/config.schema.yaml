@@ -1809,6 +1809,121 @@ $defs:
       type: object
     - additionalProperties: false
       properties:
+        model:
+          description: A folder, or else a name on the Hugging Face Hub. Its weights must be safetensors.
+          anyOf:
+          - minLength: 1
+            type: string
+          - type: array
+            items:
+              minLength: 1
+              type: string
+        revision:
+          description: 'A branch, tag or commit on the Hub. Default: `main`, as this machine last fetched
+            it.'
+          default: null
+          anyOf:
+          - anyOf:
+            - type: string
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - type: string
+              - type: 'null'
+        kind:
+          description: A frozen image model's features.
+          default: image-model
+          anyOf:
+          - const: image-model
+            type: string
+          - type: array
+            items:
+              const: image-model
+              type: string
+        centre:
+          description: Subtract the mean vector.
+          default: false
+          anyOf:
+          - type: boolean
+          - type: array
+            items:
+              type: boolean
+        components:
+          description: Keep so many directions of the greatest spread. With `centre`, the principal components.
+          default: null
+          anyOf:
+          - anyOf:
+            - minimum: 1
+              type: integer
+            - type: 'null'
+          - type: array
+            items:
+              anyOf:
+              - minimum: 1
+                type: integer
+              - type: 'null'
+        whiten:
+          description: Equalise the spread about the origin in all directions. With `centre`, the covariance.
+          default: false
+          anyOf:
+          - type: boolean
+          - type: array
+            items:
+              type: boolean
+        normalise:
+          description: Scale each vector to length 1.
+          default: false
+          anyOf:
+          - type: boolean
+          - type: array
+            items:
+              type: boolean
+        fit_on:
+          description: '`known` fits `centre`, `components` and `whiten` in each trial without its held-out
+            and
+
+            validation symbols. With `all`, those shape the training vectors too.'
+          default: known
+          anyOf:
+          - enum:
+            - known
+            - all
+            type: string
+          - type: array
+            items:
+              enum:
+              - known
+              - all
+              type: string
+        allow_twins:
+          description: Let different symbols have the same vector, so that a held-out one may be trained
+            on.
+          default: false
+          anyOf:
+          - type: boolean
+          - type: array
+            items:
+              type: boolean
+        exemplars:
+          description: So many images of each class are embedded, and every trial draws from them.
+          default: 100
+          anyOf:
+          - maximum: 100000
+            minimum: 4
+            type: integer
+          - type: array
+            items:
+              maximum: 100000
+              minimum: 4
+              type: integer
+        name:
+          type: string
+      required:
+      - model
+      type: object
+    - additionalProperties: false
+      properties:
         kind:
           default: noisy-one-hot
           anyOf:

@@ -111,7 +111,8 @@ class Settings(Prepared, WholeModel):
 
     @staticmethod
     def describe(settings: Mapping[str, Any]) -> str:
-        return with_details(f"the pooled features of {WholeModel.cite(settings)}", settings)
+        text, steps = WholeModel.cite(settings), with_details("", settings).strip(" ()")
+        return f"the pooled features of {text}" + f", {steps}" * bool(steps)
 
     @staticmethod
     def describe_jobs(cells: StoredCells) -> Iterator[str]:

@@ -18,7 +18,6 @@ _SLOPES = np.geomspace(0.01, 100, 81)
 
 class Settings(Learner):
     kind: str = "cosine"
-    """A threshold on the cosine between two items. It has no other setting."""
 
     def fit(self, dataset: Dataset, seed: int, trial: int) -> "Threshold":
         shape, (items, labels) = Shape(*dataset.shape), (dataset.train.items, dataset.train.labels)

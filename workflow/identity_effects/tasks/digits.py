@@ -68,7 +68,7 @@ class Settings(SymbolTask):
         if any(encoding.reads_images for encoding in encodings):
             return {}
         return {
-            name: "has no effect without a `cnn-N` encoding. Remove it."
+            name: "has no effect without `cnn-N` or `image-model`. Remove it."
             for name in ("images", "scenario", "encoder_sees_held_out")
             if name in swept or (name == "images" and self.images)
         }
@@ -102,7 +102,7 @@ class Settings(SymbolTask):
             if (exemplars := encoding.exemplar_count()) is None:
                 return (
                     "the task `digits` needs many exemplars per class. Use `cnn-N`, "
-                    "`noisy-one-hot` or `{file: ...}`."
+                    "`image-model`, `noisy-one-hot` or `{file: ...}`."
                 )
             if exemplars < (needed := self.image_set().per_class):
                 return f"each class needs {needed} exemplars. Raise the encoding's `exemplars`."
