@@ -12,6 +12,7 @@ from identity_effects.core.learner import Cost, Shape, Workload
 START_UP_SECONDS = 5
 COMPILE_SECONDS = 2
 _STEP_SECONDS = 2e-6
+_TEST_IMAGES = 500
 # What one step's update of a weight costs, in examples.
 _UPDATE_IN_EXAMPLES = 10
 # TensorFlow, its compiler, and a job's data sets.
@@ -29,7 +30,9 @@ def dataset_bytes(cell: Cell) -> int:
     """Of one trial. Where the task makes its own vectors, each example has new ones."""
     examples, positions, dimension = _shape(cell)
     rows = examples * (positions + 1)
-    if cell.encoding:
+    if shown := cell.task.image_set():  # an image is in many pairs
+        rows = examples // shown.per_class + _TEST_IMAGES
+    elif cell.encoding:
         rows = max(examples, len(cell.task.generated_symbols(cell.encoding)))
     return 8 * rows * dimension
 
