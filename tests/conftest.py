@@ -2,6 +2,10 @@ from collections import Counter
 
 import pytest
 
+from identity_effects.training.runtime import set_xla_flags
+
+set_xla_flags()  # so that networks compile as in a job, whichever test imports TensorFlow first
+
 
 @pytest.hookimpl(trylast=True)  # after -m has chosen
 def pytest_collection_modifyitems(items):

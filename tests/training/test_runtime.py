@@ -3,10 +3,12 @@ import subprocess
 import sys
 import tomllib
 from importlib import metadata
+from unittest import mock
 
 from packaging.requirements import Requirement
 from packaging.version import Version
 
+from identity_effects.training import runtime
 from project import ROOT
 
 SCRIPT = """
@@ -32,6 +34,20 @@ def test_tensorflow_starts_quietly_and_keeps_the_users_flags():
     assert imports == "True False 0.5"
     assert flags.count("vector_width") == 1
     assert "vector_width=256" in flags
+
+
+def test_the_cnns_flags_do_not_depend_on_what_the_parent_process_started(monkeypatch):
+    for name in ("import_tensorflow", "_keep_freed_memory"):
+        monkeypatch.setattr(runtime, name, mock.Mock())
+
+    def flags_after(*starts):
+        with mock.patch.dict(os.environ, XLA_FLAGS="--mine=1"):
+            for in_pieces in starts:
+                runtime.configure(1, in_pieces)
+            return os.environ["XLA_FLAGS"]
+
+    assert flags_after(False, True) == flags_after(True) != flags_after(False)
+    assert flags_after(True).endswith(" --mine=1")
 
 
 def test_a_fatal_error_at_the_start_is_not_silenced():

@@ -5,20 +5,26 @@ import gc
 import os
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from types import ModuleType
 
 from identity_effects.training import runtime
 
-_XLA_FLAGS = (
+_FOR_ALL = (
     "--xla_cpu_prefer_vector_width=512",
     "--xla_cpu_parallel_codegen_split_count=1",  # a job compiles on one thread
-    # A loop that touches fewer bytes a step becomes one native function, with no dispatch inside.
-    "--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=20000000",
+)
+# A loop that touches fewer bytes a step becomes one native function, with no dispatch inside.
+_SMALL_LOOPS = "--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=20000000"
+# The learners are many small programs. These halve the time to compile one: the older emitter
+# skips MLIR, and unrolled loops multiply LLVM's work while they speed only tiny networks.
+_FOR_LEARNERS = (
+    f"{_SMALL_LOOPS},xla_cpu_disable_new_fusion_emitters=true,xla_cpu_disable_loop_unrolling=true",
+    "--xla_cpu_opt_preset=FAST_COMPILE",
 )
 # YNNPACK's products would queue for the one thread that XLA has within an operation.
-_XLA_FLAGS_FOR_PIECES = ("--xla_cpu_experimental_ynn_fusion_type=",)
+_FOR_PIECES = (_SMALL_LOOPS, "--xla_cpu_experimental_ynn_fusion_type=")
 _M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -2, -4, -8  # from glibc's malloc.h
 _PASS_ON_FATAL_ERRORS = (
     "import sys; sys.stderr.buffer.writelines(x for x in sys.stdin.buffer if x.startswith(b'F'))"
@@ -33,7 +39,7 @@ def configure(threads: int, in_pieces: bool = False) -> None:
     for pool in ("TF_NUM_INTRAOP_THREADS", "OMP_NUM_THREADS", "NPROC", "PJRT_NPROC"):
         os.environ[pool] = str(threads)  # the last two size XLA's pools
     os.environ["TF_NUM_INTEROP_THREADS"] = "1"
-    _add_flags("XLA_FLAGS", _XLA_FLAGS_FOR_PIECES if in_pieces else ())
+    set_xla_flags(in_pieces)
     _keep_freed_memory(heap_per_thread=in_pieces)
     with _only_fatal_errors():
         import_tensorflow().config.list_physical_devices()
@@ -46,16 +52,19 @@ def import_tensorflow() -> ModuleType:
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
     os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
     os.environ.setdefault("NVIDIA_TF32_OVERRIDE", "0")  # float32 means float32 on a GPU too
-    _add_flags("XLA_FLAGS", _XLA_FLAGS)
     with _short_import():
         import tensorflow
     return tensorflow
 
 
-def _add_flags(variable: str, flags: Iterable[str]) -> None:
-    theirs = os.environ.get(variable, "")
+def set_xla_flags(in_pieces: bool = False) -> None:
+    """Ours that a parent process has left in the variable are not the user's."""
+    known = _FOR_ALL + _FOR_LEARNERS + _FOR_PIECES
+    given = os.environ.get("XLA_FLAGS", "").split(" ")
+    theirs = " ".join(flag for flag in given if flag not in known)
+    flags = _FOR_ALL + (_FOR_PIECES if in_pieces else _FOR_LEARNERS)
     ours = [flag for flag in flags if flag.partition("=")[0] not in theirs]
-    os.environ[variable] = " ".join([*ours, theirs]).strip()
+    os.environ["XLA_FLAGS"] = " ".join([*ours, theirs]).strip()
 
 
 def _keep_freed_memory(heap_per_thread: bool) -> None:
