@@ -7,7 +7,7 @@ import tensorflow as tf
 from keras import layers
 
 from identity_effects.cnn import network, winograd
-from identity_effects.cnn.model import Model, initial_state
+from identity_effects.cnn.model import IN_PIECES, WHOLE_BATCH, Model, initial_state
 from identity_effects.cnn.recipe import Recipe
 
 CLASSES = 5
@@ -69,6 +69,24 @@ def test_steps_match_stock_keras(shape, dtype, recipe):
         assert distance(after[f"weights/{name}"] - before, theirs - before) < 1e-3, name
     undropped = stock([pixels, *map(np.ones_like, factors)])
     np.testing.assert_allclose(ours.logits(images), undropped, atol=1e-4)
+
+
+def test_a_gpus_whole_batch_path_takes_the_steps_of_the_tuned_one(monkeypatch):
+    rng, shape, recipe = np.random.default_rng(0), (28, 28, 1), Recipe(batch_size=16)
+    state = initial_state(shape, CLASSES, rng)
+    tuned = Model(state, recipe)
+    monkeypatch.setattr(tf.config, "get_visible_devices", lambda kind: [kind])
+    plain = Model(state, recipe)
+    assert (tuned.passes, plain.passes) == (IN_PIECES, WHOLE_BATCH)
+
+    images = rng.integers(0, 256, (27, *shape), np.uint8)  # the second batch is padded
+    targets = rng.integers(0, CLASSES, 27, np.int32)
+    scores = [m.train_epoch(images, targets, np.random.default_rng(1)) for m in (plain, tuned)]
+    assert scores[0] == pytest.approx(scores[1], rel=1e-4)
+    ours, theirs = plain.state(), tuned.state()
+    for name, before in state.items():
+        assert distance(ours[name] - before, theirs[name] - before) < 1e-3, name
+    np.testing.assert_allclose(plain.logits(images), tuned.logits(images), atol=1e-4)
 
 
 def test_winograd_equals_a_direct_convolution():

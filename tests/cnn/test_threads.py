@@ -1,6 +1,7 @@
 """Threads share out the CNN's pieces, and change no number."""
 
 import sys
+from functools import partial
 from unittest import mock
 
 import numpy as np
@@ -8,7 +9,7 @@ import pytest
 import tensorflow as tf
 
 from identity_effects.cnn.limits import useful_threads
-from identity_effects.cnn.model import Model, initial_state, learn
+from identity_effects.cnn.model import IN_PIECES, Model, initial_state, learn
 from identity_effects.cnn.recipe import Recipe
 from identity_effects.training import devices
 
@@ -26,7 +27,7 @@ def test_the_weights_are_the_same_on_any_number_of_threads():
     config = tf.compat.v1.ConfigProto(session_inter_op_thread_pool=pools)
     with tf.Graph().as_default(), tf.compat.v1.Session(config=config) as session:
         variables = tf.nest.flatten(nested := Model(state, Recipe()).variables)
-        step = tf.function(learn, autograph=False)(
+        step = tf.function(partial(learn, IN_PIECES), autograph=False)(
             nested, (images, targets, noise), (1.0, 0.95, 1e-7)
         )
 

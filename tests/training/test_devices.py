@@ -1,4 +1,4 @@
-"""The notice about an unusable GPU, with stand-ins for TensorFlow and for NVIDIA's driver."""
+"""What is done about a GPU, with stand-ins for TensorFlow and for NVIDIA's driver."""
 
 import sys
 from unittest import mock
@@ -8,6 +8,7 @@ import pytest
 from identity_effects.training import devices
 
 ONE_GPU = "echo 'GPU 0: Tesla T4 (UUID: GPU-1a2b)'"
+ANOTHER = ONE_GPU.replace("1a2b", "3c4d")
 
 
 @pytest.fixture
@@ -48,3 +49,17 @@ def test_a_gpu_that_tensorflow_cannot_use_is_named_with_the_mend(notice, visible
 )
 def test_otherwise_nothing_is_said(notice, machine):
     assert notice(**machine) == ""
+
+
+def test_jobs_share_a_lock_only_if_they_share_a_gpu(notice, monkeypatch):
+    monkeypatch.setattr(devices, "FileLock", lock := mock.MagicMock())
+    for driver, visible in [(ONE_GPU, "0"), (ONE_GPU, "0"), (ANOTHER, "0"), (ONE_GPU, "1")]:
+        notice(driver, usable=["GPU:0"], visible=visible)
+    first, same, *others = (call.args[0] for call in lock.call_args_list)
+    assert first == same and len({first, *others}) == 3
+
+
+def test_a_gpu_computes_in_full_single_precision(notice):
+    notice(ONE_GPU, usable=["GPU:0"])
+    switch = sys.modules["tensorflow"].config.experimental.enable_tensor_float_32_execution
+    switch.assert_called_once_with(False)

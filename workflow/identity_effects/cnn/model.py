@@ -3,11 +3,13 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import tensorflow as tf
 
-from identity_effects.cnn import convolutions, network
+from identity_effects.cnn import convolutions, network, whole_batch
 from identity_effects.cnn.limits import PIECES
 from identity_effects.cnn.network import SLICED, Weights
 from identity_effects.cnn.recipe import Recipe
@@ -37,11 +39,12 @@ class Model:
 
     def __init__(self, state: Mapping[str, np.ndarray], recipe: Recipe) -> None:
         self._recipe = recipe
-        self.variables = [_variables(state, group) for group in _GROUPS]
+        self.passes = passes = WHOLE_BATCH if tf.config.get_visible_devices("GPU") else IN_PIECES
+        self.variables = [_variables(state, group, passes.slices) for group in _GROUPS]
         adadelta = recipe.learning_rate, recipe.rho, recipe.epsilon
         variables = self.variables
         # Bound here, since every thread would wait while Python checks so many arguments a step.
-        self._learn = tf.function(lambda *batch: learn(variables, batch, adadelta), autograph=False)
+        self._learn = _graph(lambda *batch: learn(passes, variables, batch, adadelta))
         self._dropout_units = sum(state[f"weights/{SLICED}"].shape)
 
     def state(self) -> dict[str, np.ndarray]:
@@ -86,20 +89,32 @@ class Model:
         logits = np.empty((len(images), *weights.others["output/bias"].shape), np.float32)
         for first in range(0, len(images), _PREDICTION_BATCH):
             batch = images[first : first + _PREDICTION_BATCH]
-            padded = _predict(weights, _pad(batch, _PREDICTION_BATCH))
+            padded = self.passes.logits(weights, _pad(batch, _PREDICTION_BATCH))
             logits[first : first + len(batch)] = padded.numpy()[: len(batch)]
         return logits
 
 
-_predict = tf.function(network.logits, autograph=False)
-_gradients = tf.function(network.gradients, autograph=False)
+class Passes(NamedTuple):
+    """A way to compute the network. Its graphs serve every model."""
+
+    logits: Callable
+    gradients: Callable
+    slices: int
+
+
+_graph = partial(tf.function, autograph=False)
+IN_PIECES = Passes(_graph(network.logits), _graph(network.gradients), PIECES)
+WHOLE_BATCH = Passes(_graph(whole_batch.logits), _graph(whole_batch.gradients), 1)
 
 
 def learn(
-    variables: list[Weights], batch: tuple[tf.Tensor, ...], adadelta: tuple[float, float, float]
+    passes: Passes,
+    variables: list[Weights],
+    batch: tuple[tf.Tensor, ...],
+    adadelta: tuple[float, float, float],
 ) -> tf.Tensor:
-    """One step as a graph of pieces. Each slice of the dense layer is updated by its own."""
-    gradients, logits = _gradients(_values(variables[0]), *batch)
+    """One step as a graph. Each slice of the dense layer is updated by its own."""
+    gradients, logits = passes.gradients(_values(variables[0]), *batch)
     slices, others = zip(*variables, gradients, strict=True)
     # A trace that has seen variables fails once they are gone, so models cannot share this one.
     update = tf.function(_adadelta, jit_compile=True, autograph=False)
@@ -119,11 +134,11 @@ def _adadelta(piece: tuple, rate: float, rho: float, epsilon: float) -> None:
         weight.assign_sub(rate * step)
 
 
-def _variables(state: Mapping[str, np.ndarray], group: str) -> Weights:
+def _variables(state: Mapping[str, np.ndarray], group: str, slices: int) -> Weights:
     prefix = f"{group}/"
     others = {name.removeprefix(prefix): state[name] for name in state if name.startswith(prefix)}
-    slices = np.split(others.pop(SLICED), PIECES)
-    return tf.nest.map_structure(tf.Variable, Weights(slices, others))
+    parts = np.split(others.pop(SLICED), slices)
+    return tf.nest.map_structure(tf.Variable, Weights(parts, others))
 
 
 def _values(variables: Weights) -> Weights:

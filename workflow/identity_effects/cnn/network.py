@@ -93,10 +93,13 @@ def _chunks(images: tf.Tensor) -> list[tf.Tensor]:
     return tf.split(images, images.shape[0] // convolutions.chunk_size(*images.shape[1:3]))
 
 
+def as_pixels(images: tf.Tensor) -> tf.Tensor:
+    return tf.cast(images, tf.float32) / 255 if images.dtype == tf.uint8 else images
+
+
 def _features(kernels: Kernels, images: tf.Tensor) -> tuple[tf.Tensor, Trace]:
     """The dense layer's input, before dropout. Flattening it here would slow XLA's loop."""
-    pixels = tf.cast(images, tf.float32) / 255 if images.dtype == tf.uint8 else images
-    pooled, trace = convolutions.forward(kernels, pixels)
+    pooled, trace = convolutions.forward(kernels, as_pixels(images))
     return tf.nn.relu(pooled), trace
 
 
@@ -110,7 +113,7 @@ def _forward_chunk(
     kernels: Kernels, images: tf.Tensor, noise: tf.Tensor
 ) -> tuple[tf.Tensor, Trace]:
     features, trace = _features(kernels, images)
-    return _dropout(features, tf.reshape(noise[:, :-HIDDEN], features.shape), POOL_DROPOUT), trace
+    return dropout(features, tf.reshape(noise[:, :-HIDDEN], features.shape), POOL_DROPOUT), trace
 
 
 @tf.function(jit_compile=True, autograph=False)
@@ -124,16 +127,16 @@ def _total(sums: list[Named]) -> Named:
     return {name: tf.add_n([part[name] for part in sums]) for name in sums[0]}
 
 
-def _head(weights: Named, hidden: tf.Tensor, noise: tf.Tensor | None) -> tf.Tensor:
+def head(weights: Named, hidden: tf.Tensor, noise: tf.Tensor | None) -> tf.Tensor:
     """Logits, from the dense layer's product."""
     x = tf.nn.relu(hidden + weights["hidden/bias"])
-    x = x if noise is None else _dropout(x, noise, HIDDEN_DROPOUT)
+    x = x if noise is None else dropout(x, noise, HIDDEN_DROPOUT)
     return x @ weights["output/kernel"] + weights["output/bias"]
 
 
 @tf.function(jit_compile=True, autograph=False)
 def _predict_head(weights: Named, terms: list[tf.Tensor]) -> tf.Tensor:
-    return _head(weights, tf.add_n(terms), None)
+    return head(weights, tf.add_n(terms), None)
 
 
 @tf.function(jit_compile=True, autograph=False)
@@ -141,15 +144,19 @@ def _head_gradients(
     weights: Named, terms: list[tf.Tensor], targets: tf.Tensor, noise: tf.Tensor
 ) -> tuple[tf.Tensor, tf.Tensor, Named]:
     """Logits, the gradient by the dense layer's product, and that by the head's weights."""
-    head = {name: weights[name] for name in ("hidden/bias", "output/kernel", "output/bias")}
+    above = {name: weights[name] for name in ("hidden/bias", "output/kernel", "output/bias")}
     hidden = tf.add_n(terms)
     with tf.GradientTape() as tape:
-        tape.watch((hidden, head))
-        scores = _head(head, hidden, noise)
-        wanted = tf.one_hot(targets, scores.shape[1])  # all zero for padding
-        loss = -tf.reduce_sum(wanted * tf.nn.log_softmax(scores)) / tf.reduce_sum(wanted)
-    return scores, *tape.gradient(loss, (hidden, head))
+        tape.watch((hidden, above))
+        scores = head(above, hidden, noise)
+        loss = mean_loss(scores, targets)
+    return scores, *tape.gradient(loss, (hidden, above))
 
 
-def _dropout(x: tf.Tensor, noise: tf.Tensor, rate: float) -> tf.Tensor:
+def mean_loss(scores: tf.Tensor, targets: tf.Tensor) -> tf.Tensor:
+    wanted = tf.one_hot(targets, scores.shape[1])  # all zero for padding
+    return -tf.reduce_sum(wanted * tf.nn.log_softmax(scores)) / tf.reduce_sum(wanted)
+
+
+def dropout(x: tf.Tensor, noise: tf.Tensor, rate: float) -> tf.Tensor:
     return tf.where(noise >= round(256 * rate), x * (1 / (1 - rate)), 0.0)

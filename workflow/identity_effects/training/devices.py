@@ -45,10 +45,12 @@ def started_on_best_device(threads: int) -> Iterator[None]:
             )
         yield
         return
-    device = zlib.crc32(f"{socket.gethostname()} {os.environ.get('CUDA_VISIBLE_DEVICES')}".encode())
+    # A scheduler may call each job's GPU number 0. The driver then lists that one alone, by UUID.
+    device = f"{socket.gethostname()} {os.environ.get('CUDA_VISIBLE_DEVICES')} {_listed_gpus()}"
+    tf.config.experimental.enable_tensor_float_32_execution(False)  # in XLA too
     ensure_cache()  # a node may have the home folder read-only
     folder = platformdirs.user_cache_path("identity-effects", ensure_exists=True)
-    with FileLock(folder / f"gpu_{device}.lock"):
+    with FileLock(folder / f"gpu_{zlib.crc32(device.encode())}.lock"):
         yield
 
 
@@ -56,11 +58,14 @@ def _idle_gpu() -> str | None:
     """The name of a GPU that NVIDIA's driver lists, unless the user or a scheduler hides them."""
     if os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1", "NoDevFiles"):
         return None
+    found = re.search(r"^GPU \d+: (.*?) \(UUID", _listed_gpus(), re.MULTILINE)
+    return found[1] if found else None
+
+
+def _listed_gpus() -> str:
     try:
-        listing = subprocess.check_output(
+        return subprocess.check_output(
             ["nvidia-smi", "--list-gpus"], stderr=subprocess.DEVNULL, text=True, timeout=10
         )
     except (OSError, subprocess.SubprocessError):
-        return None
-    found = re.search(r"^GPU \d+: (.*?) \(UUID", listing, re.MULTILINE)
-    return found[1] if found else None
+        return ""
