@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import tensorflow as tf
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import log_loss
@@ -138,3 +139,17 @@ def test_early_stopping_keeps_the_checkpoint_with_the_lowest_validation_loss(mak
     best = min(runs, key=lambda epochs: runs[epochs].measures["validation_loss"])
     assert stopped.measures["stopping_epoch"] == best < 130
     assert stopped.ratings == runs[best].ratings
+
+
+def test_a_learner_stays_on_the_cpu_in_a_process_that_prefers_a_gpu(make_dataset):
+    """With placement strict, any operation that asked for the absent GPU would fail."""
+    dataset, was_soft = make_dataset(), tf.config.get_soft_device_placement()
+    expected = NOISY.fit(dataset, 0, 0).outputs(dataset, dataset.train.items)
+    tf.config.set_soft_device_placement(False)
+    try:
+        with tf.device("/GPU:7"):
+            fitted = NOISY.fit(dataset, 0, 0)
+            np.testing.assert_array_equal(fitted.outputs(dataset, dataset.train.items), expected)
+            assert fitted.activations(dataset, dataset.train.items)
+    finally:
+        tf.config.set_soft_device_placement(was_soft)

@@ -24,7 +24,7 @@ from identity_effects.training.outputs import (
     batch_of,
     outputs_of,
 )
-from identity_effects.training.programs import run_compiled
+from identity_effects.training.programs import on_cpu, run_compiled
 from identity_effects.training.settings import TrainingSettings
 
 _PLACES_PER_CALL = 2**20  # in the orders, which are copied at each call
@@ -47,15 +47,18 @@ class FittedNetwork(FittedWithCurves):
         self.learner, self.curves = learner, curves
         self.weights: Arrays = weights
 
+    @on_cpu()
     def outputs(self, dataset: Dataset, items: np.ndarray) -> np.ndarray:
         return outputs_of(self.learner, self.weights, dataset, items)
 
+    @on_cpu()
     def activations(self, dataset: Dataset, items: np.ndarray) -> Arrays:
         return Outputs(self.learner, dataset, items).activations(
             as_tensors(self.weights, "float32")
         )
 
 
+@on_cpu()
 def fit_network(learner: TrainingSettings, dataset: Dataset, seed: int, trial: int) -> Fitted:
     history = History(
         learner,

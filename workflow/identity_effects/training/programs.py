@@ -1,7 +1,8 @@
 """Graphs that are cheap to call, and compiled loops that trials and cells share."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import tensorflow as tf
@@ -10,6 +11,13 @@ from identity_effects.errors import InputError
 from identity_effects.training.loop import Loop
 
 _programs: dict[tuple, Callable] = {}
+
+
+@contextmanager
+def on_cpu() -> Iterator[None]:
+    """For a caller's process, whose GPU we may not hide: the learners are too small to fill one."""
+    with tf.device("/CPU:0"):
+        yield
 
 
 def run_compiled(loop: Loop, *arguments: Any) -> Any:
@@ -39,7 +47,8 @@ def _without_xla(loop: Loop, arguments: tuple) -> tuple[Callable, Any]:
 
 
 def signature(arguments: tuple) -> tuple:
-    return tuple((tuple(tensor.shape), tensor.dtype) for tensor in tf.nest.flatten(arguments))
+    # `shape` would build an object for each tensor, at each call.
+    return tuple((tensor._shape_tuple(), tensor.dtype) for tensor in tf.nest.flatten(arguments))
 
 
 def traced(function: Callable, arguments: tuple, jit_compile: bool) -> Callable:
