@@ -8,6 +8,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -15,6 +16,7 @@ import pytest
 from identity_effects.cli.main import main
 from identity_effects.cli.snakemake_options import seen_from
 from identity_effects.cli.tracking import Tracker
+from identity_effects.core import progress
 from identity_effects.core.jobs import Job
 from identity_effects.engine.forecast import forecast
 from identity_effects.engine.receipts import receipt_name
@@ -173,6 +175,25 @@ def test_the_time_left_follows_the_pace_and_a_chain_is_not_spread_over_cores(tmp
     storage.write_text(tmp_path / receipt_name(first), f'{{"key": "{first.key}", "files": {{}}}}')
     assert tracker.look(30) == [first]
     assert tracker.seconds_left() == pytest.approx(3 * (20 + 30))
+
+
+def test_the_time_left_does_not_take_compiling_for_the_pace(tmp_path, monkeypatch):
+    job, shares = Job("train_cells", "any", {}, seconds=10), iter([0, 0, 0.1, 0.2])
+    monkeypatch.setattr("identity_effects.cli.tracking.stored_share", lambda *_: next(shares))
+    tracker = Tracker([job], tmp_path, started=0, cores=1)
+    storage.write_text(tracker.log(job), "")
+    for seconds, left in [(0, None), (30, None), (2, pytest.approx(8 * 2))]:
+        tracker.look(seconds)
+        assert tracker.seconds_left() == left
+
+
+def test_nor_does_a_jobs_log(monkeypatch, capsys):
+    clock = iter([0, 30, 32])
+    monkeypatch.setattr(progress, "time", SimpleNamespace(monotonic=lambda: next(clock)))
+    steps = progress.Progress("cell", total=10)
+    steps.advance()
+    steps.advance()
+    assert capsys.readouterr().err == "cell: 2/10, about 16 s left\n"
 
 
 @pytest.mark.parametrize("command", ["check", "run"])

@@ -30,6 +30,7 @@ class Tracker:
         self._share = dict(self._stored_before)
         self._busy_seconds = dict.fromkeys(self.jobs, 0.0)
         self._busy_at_last_step = dict(self._busy_seconds)
+        self._first_step: dict[Job, tuple[float, float]] = {}
 
     @property
     def share(self) -> float:
@@ -49,15 +50,18 @@ class Tracker:
             share = 1 if job in ended else stored_share(job, self._results)
             if share > self._share[job]:
                 self._share[job], self._busy_at_last_step[job] = share, self._busy_seconds[job]
+                self._first_step.setdefault(job, (share, self._busy_seconds[job]))
         return ended
 
     def seconds_left(self) -> float | None:
         """The estimates, corrected by the pace so far. No core can shorten a chain of jobs."""
-        done = sum(job.seconds * (self._share[job] - self._stored_before[job]) for job in self.jobs)
+        # A job's first step starts up and compiles too, so until its end only later ones count.
+        since = self._first_step | {job: (self._stored_before[job], 0) for job in self.finished}
+        done = sum(job.seconds * (self._share[job] - share) for job, (share, _) in since.items())
         estimates = {job: job.seconds * (1 - share) for job, share in self._share.items()}
         if done <= _SHARE_FOR_AN_ESTIMATE * (done + sum(estimates.values())):
             return None
-        pace = sum(self._busy_at_last_step.values()) / done
+        pace = sum(self._busy_at_last_step[job] - busy for job, (_, busy) in since.items()) / done
         left = {
             job: max(
                 pace * cost - (self._busy_seconds[job] - self._busy_at_last_step[job]), cost / 4

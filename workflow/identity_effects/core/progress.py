@@ -26,15 +26,17 @@ class Progress:
 
     def __init__(self, label: str, total: int, done: int = 0, every_seconds: float = 20) -> None:
         self._label, self._total, self._every = label, total, every_seconds
-        self._done = self._done_at_start = done
-        self._started = self._printed = time.monotonic()
+        self._done, self._printed = done, time.monotonic()
+        self._first: tuple[float, int] | None = None
 
     def advance(self, steps: int = 1) -> None:
         self._done += steps
         now = time.monotonic()
-        if now - self._printed < self._every:
+        # The pace is taken from the end of the first step, which also starts up and compiles.
+        then, done_then = self._first = self._first or (now, self._done)
+        if now - self._printed < self._every or self._done == done_then:
             return
         self._printed = now
-        pace = (now - self._started) / max(self._done - self._done_at_start, 1)
+        pace = (now - then) / (self._done - done_then)
         left = format_duration(pace * (self._total - self._done))
         say(f"{self._label}: {self._done}/{self._total}, about {left} left")
