@@ -45,5 +45,7 @@ def prepare(learner: Any, dataset: Dataset, weights: work.Arrays) -> work.Prepar
         log = model.fit(batches, epochs=epochs, validation_data=monitored, **options)
         return np.array(log.history["val_loss"])
 
+    untrained = keras.models.clone_model(model)
+    untrained.set_weights(start)
     # Enough epochs to hide what starting `fit` costs.
-    return work.Prepared(train, lambda: model.predict_on_batch(checked)[:, 0] - 0.5, 20)
+    return work.Prepared(train, lambda: untrained.predict_on_batch(checked)[:, 0] - 0.5, 20)

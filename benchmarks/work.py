@@ -109,7 +109,7 @@ def make_dataset(task: str) -> Dataset:
     some, rng = images(12_800, 512), np.random.default_rng(0)
     model = Model(initial_state(some.train_images.shape[1:], cnn.CLASSES, rng), cnn.RECIPE)
     model.train_epoch(some.train_images, some.train_labels.astype(np.int32), rng)
-    codes = Codes(softmax(model.logits(some.test_images), axis=1), some.test_labels)
+    codes = Codes(softmax(model.logits(some.test_images), axis=1), some.test_labels.astype(str))
     return digits.Settings().make_dataset(lambda _: codes, 0, 0)
 
 
@@ -124,7 +124,7 @@ def for_peers(learner: Any, dataset: Dataset, weights: Arrays) -> tuple[list[np.
     The data are the training inputs (examples, positions, dimension) and labels, the same for the
     test loss, and the inputs of a checkpoint.
     """
-    weights = {name: own.astype(np.float32, order="C") for name, own in weights.items()}
+    weights = {name: array.astype(np.float32, order="C") for name, array in weights.items()}
     codes = dataset.codebook.astype(np.float32)
     if getattr(learner, "encoder", "none") == "random":
         codes = np.maximum(codes @ weights.pop("input_kernel"), 0)
