@@ -258,7 +258,7 @@ def test_a_function_is_recognised_by_what_it_returns():
 
     assert list(api.train(TASK, disguised).losses["epoch"]) == [1]
     with pytest.raises(
-        InputError, match=r"returned tuple; return a model of keras or scikit-learn"
+        InputError, match=r"returned tuple; return a model of keras, pytorch or scikit-learn"
     ):
         api.train(TASK, lambda shape: shape)
 

@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
@@ -42,6 +43,8 @@ def finished(tmp_path_factory):
     np.savez(folder / "study/images.npz", x_train=train, y_train=labels, x_test=test, y_test=labels)
     # These differ from the others in nothing that a run at this scale shows.
     del experiments["marcus_2"], experiments["few_symbols"], experiments["gerken"]
+    if not find_spec("torch"):
+        del experiments["abstractor"]
     experiments["fashion"]["task"]["images"] = "images.npz"
 
     pd.DataFrame(np.eye(8), SYMBOLS).to_csv(folder / f"study/{AWKWARD_FILE}.csv", header=False)

@@ -47,8 +47,8 @@ class History:
         parts = by_set(self._outputs(weights), self._splits.values())
         for (name, examples), outputs in zip(self._splits.items(), parts, strict=True):
             self._accuracy[name].append(objective.accuracy(outputs, examples, dataset))
-        if (examples := dataset.validation) and self._validation:
-            outputs = self._validation(weights)
+        if dataset.validation and self._validation:
+            outputs, examples = self._validation(weights), dataset.validation
             self._accuracy["validation"].append(objective.accuracy(outputs, examples, dataset))
             losses = self._losses(outputs, examples, dataset)[objective.scored(examples)]
             loss = self._validation_loss[epoch] = float(losses.mean())

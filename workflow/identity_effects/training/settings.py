@@ -30,7 +30,7 @@ _FEWEST_EPOCHS = 100
 class TrainingSettings(Learner):
     """Of any network. What has no default here gets one from its kind's `defaults`."""
 
-    libraries = "training"
+    libraries: ClassVar[Literal["training", "torch", "reports"]] = "training"
     fewest_steps: ClassVar[int] = 1
     """Its default `epochs` are raised until they make so many."""
 

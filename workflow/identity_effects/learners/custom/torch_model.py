@@ -76,7 +76,7 @@ class Model:
 
     def _check(self, outputs: object) -> None:
         positions, _, size = self._shape
-        allowed = [(positions, size) if self._objective.at_every_step else (size,)]
+        allowed: list[tuple] = [(positions, size) if self._objective.at_every_step else (size,)]
         if isinstance(self._objective, YesOrNo):
             allowed += [(), (2,)]
         wanted = f"(batch, {', '.join(map(str, allowed[0]))})"
