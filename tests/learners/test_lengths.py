@@ -136,6 +136,7 @@ def task_of(tmp_path):
     return task
 
 
+@pytest.mark.integration
 @pytest.mark.parametrize(
     ("label", "new", "options"), [(0, "", {}), (1, "", {}), (1, "c", {"last": "linear"})]
 )
@@ -156,6 +157,7 @@ def test_a_users_model_that_reads_padding_or_the_answer_is_refused(
         train(task_of(label), recurrent, epochs=1, options=options)
 
 
+@pytest.mark.integration
 def test_an_lstm_tells_new_reber_strings_from_those_with_one_wrong_letter():
     folder = PROJECT / "config/examples/reber"
     files = {"train_file": str(folder / "exposure.txt"), "test_file": str(folder / "test.csv")}
