@@ -44,7 +44,7 @@ ONE_HOT, HAAR = data(one_hot.Settings()), data(haar.Settings())
         (data(distributed.Settings(dimension=40)), {}, "none", "not orthogonal"),
         (data(distributed.Settings(dimension=10)), {}, "none", "no linear map"),
         (data(haar.Settings(), templates.Settings(held_out=5)), {}, "no gap", "Theorems 1 and 4"),
-        (data(None, vectors.Settings(dimension=4)), {}, "none", "makes its own vectors"),
+        (data(None, vectors.Settings(dimension=4)), {}, "none", "takes no encoding"),
         (None, {}, "none", "exemplars"),
     ],
 )

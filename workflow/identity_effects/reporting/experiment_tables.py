@@ -11,7 +11,7 @@ from identity_effects.reporting.tables import Table, number, p_value, with_inter
 from identity_effects.store.results import Results
 
 _SUMMARISED = ("gap", "train_accuracy", "test_accuracy", "test_auc", "test_loss")
-_WHERE_MEASURED = ("held_out_gap", "held_out_loss")
+_WHERE_MEASURED = ("held_out_gap", "held_out_loss", "choice_accuracy")
 
 
 def summary_table(results: Results, readings: Sequence[Reading]) -> Table:

@@ -18,7 +18,7 @@ from identity_effects.theory.symbols import (
 from identity_effects.training.settings import TrainingSettings
 
 Conclusion = Literal["no gap", "symmetry only", "none"]
-NO_SYMBOLS = "the task makes its own vectors, and names no symbols to swap"
+NO_SYMBOLS = "the task takes no encoding, and names no symbols to swap"
 _SEVERAL_NETWORKS = "the choice is among different networks, which share their random numbers"
 _EXEMPLARS = "a symbol has many exemplars, so there are no two vectors to swap"
 

@@ -95,5 +95,5 @@ class Reader:
     def _refuse_looking_ahead(self) -> None:
         """A model such as BERT loads too, and would see each answer that it is asked for."""
         logits = self._logits(np.array([[1, 1], [1, 2]]), np.array([0]))
-        if not np.allclose(*logits, rtol=1e-4, atol=1e-4 * logits.std()):
+        if not np.allclose(logits[0], logits[1], rtol=1e-4, atol=1e-4 * logits.std()):
             raise InputError(f"{self.name} is not causal. Take a model such as GPT-2.")

@@ -53,7 +53,7 @@ class Tokenizer:
         return self._tokenizer.encode(text, add_special_tokens=False).ids
 
     def spell(self, ids: Sequence[int]) -> str:
-        return " + ".join(map(self._tokenizer.id_to_token, ids))
+        return " + ".join(str(self._tokenizer.id_to_token(i)) for i in ids)
 
     def words(self) -> list[str]:
         """Those of letters alone that are one token, in the model's order."""
