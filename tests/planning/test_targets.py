@@ -73,12 +73,10 @@ print("matplotlib" in sys.modules, "tensorflow" in sys.modules)
 
 
 @pytest.mark.parametrize(("dimension", "most"), [(10, 40), (100, 10), (1000, 1)])
-def test_more_trials_of_large_data_make_more_jobs_and_no_larger_ones(dimension, most):
+def test_more_trials_of_large_data_make_more_files_and_no_larger_ones(dimension, most):
     experiment = {"task": {"kind": "vectors", "dimension": dimension}, "trials": 100}
     jobs = make_plan(load_config(values={"papers": False, "experiments": {"e": experiment}})).jobs
-    spans = [
-        range(*job.settings["trials"]) for (rule, _), job in jobs.items() if rule == "train_cells"
-    ]
+    spans = [work.part for job in jobs.values() for work in job.work]
     assert max(map(len, spans)) == most
     assert sorted(trial for span in spans for trial in span) == list(range(100))
 

@@ -133,7 +133,7 @@ def test_ten_more_trials_leave_the_first_forty_alone(project, finished):
     with project.study() as study:
         study["experiments"]["letters"]["trials"] = 50
     output = project.run(LETTERS)
-    assert re.findall(r"trained (\d+) of", output) == ["10", "10"]
+    assert re.findall(r"trained ([1-9]\d*) of", output) == ["10", "10"]
     old, new = (set(copy.text(LETTERS).splitlines()) for copy in (finished, project))
     assert old < new
     assert {int(line.split(",")[1]) for line in new - old} == set(range(40, 50))

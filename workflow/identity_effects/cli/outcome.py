@@ -7,6 +7,7 @@ from pathlib import Path
 from identity_effects.config.loading import Config
 from identity_effects.core.jobs import Job, with_needs
 from identity_effects.core.prose import describe
+from identity_effects.core.trial_ranges import range_of
 from identity_effects.engine.forecast import holds_all_trials
 from identity_effects.engine.receipts import is_current
 
@@ -82,6 +83,6 @@ def _has_failed(
 ) -> bool:
     """A job that waited in vain for one cell's data has not failed the others."""
     if job.id in failed:
-        return not holds_all_trials(results, cell["file"], len(range(*job.settings["trials"])))
-    data = [need for need in job.needs if job.inputs[cell["key"]] in need.outputs]
+        return not holds_all_trials(results, cell["file"], len(range_of(cell["file"])))
+    data = [need for need in job.needs if job.inputs[cell["file"]] in need.outputs]
     return any(need.id in failed for need in with_needs(data))

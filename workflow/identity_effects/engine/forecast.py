@@ -46,10 +46,9 @@ def stored_share(job: Job, results: Path) -> float:
     """Of a training job's cost, by the trials or epochs on disk."""
     done = 0.0
     if job.rule == "train_cells":
-        first, stop = job.settings["trials"]
         for work in job.work:
             files = work.files(results / work.folder)
-            done += work.seconds * min(_longest(files, "trials") / (stop - first), 1)
+            done += work.seconds * min(_longest(files, "trials") / len(work.part), 1)
         if done:  # the rest is its start-up
             done += job.seconds - sum(work.seconds for work in job.work)
     if job.progress:

@@ -8,9 +8,9 @@ from typing import Generic, Protocol, TypeVar
 from identity_effects.config.cells import Cell
 from identity_effects.planning import cost
 
-# The first of these that fits. Each range of data sets must split into whole ranges of trials.
+# The first of these that fits. A job takes whole files of data sets, or an equal part of one.
 _TRIALS_PER_DATASET_FILE = (40, 10, 2, 1)
-_TRIALS_PER_JOB = (40, 20, 10, 5, 2, 1)
+_TRIALS_PER_JOB = (1000, 200, 40, 20, 10, 5, 2, 1)
 _DATASET_BYTES_PER_JOB = 200_000_000
 # A small experiment should fill a laptop's cores, and no job should be the tail of a large one.
 # Below the least, splitting would cost more in compiling than it saves.
@@ -42,8 +42,9 @@ class Batch(Generic[T]):
         return self.training_seconds + cost.COMPILE_SECONDS * len(self.programs)
 
 
-def dataset_ranges(cell: Cell, trials: int) -> list[range]:
-    return _ranges(trials, _trials_per_dataset_file(cell))
+def file_ranges(cell: Cell, trials: range) -> list[range]:
+    """The parts of these trials that are stored apart, as are their data sets."""
+    return _cut(trials, _trials_per_dataset_file(cell))
 
 
 def batches(groups: Collection[Sequence[T]]) -> Iterator[Batch[T]]:
@@ -77,8 +78,9 @@ def _filled(group: Sequence[T], limit: float) -> Iterator[Batch[T]]:
 def _training_ranges(member: Trained, most: float) -> list[range]:
     stored, wanted = _trials_per_dataset_file(member.cell), member.to_train
     fitting = (size for size in _TRIALS_PER_JOB if min(size, len(wanted)) <= most)
-    spans = _ranges(wanted.stop, next((size for size in fitting if stored % size == 0), 1))
-    return [*filter(None, (range(max(span.start, wanted.start), span.stop) for span in spans))]
+    return _cut(
+        wanted, next((size for size in fitting if not (stored % size and size % stored)), 1)
+    )
 
 
 def _trials_per_dataset_file(cell: Cell) -> int:
@@ -86,5 +88,7 @@ def _trials_per_dataset_file(cell: Cell) -> int:
     return next((size for size in _TRIALS_PER_DATASET_FILE if size <= most), 1)
 
 
-def _ranges(trials: int, size: int) -> list[range]:
-    return [range(start, min(start + size, trials)) for start in range(0, trials, size)]
+def _cut(trials: range, size: int) -> list[range]:
+    """At the multiples of `size`."""
+    starts = range(trials.start - trials.start % size, trials.stop, size)
+    return [range(max(start, trials.start), min(start + size, trials.stop)) for start in starts]

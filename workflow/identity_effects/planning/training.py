@@ -19,7 +19,7 @@ from identity_effects.core.trial_ranges import range_name
 from identity_effects.fingerprints.digests import digest
 from identity_effects.fingerprints.reach import stage_code
 from identity_effects.planning import cost
-from identity_effects.planning.batches import Batch, batches, dataset_ranges
+from identity_effects.planning.batches import Batch, batches, file_ranges
 from identity_effects.planning.from_record import Record, Taken
 from identity_effects.store.trials import weights_file
 
@@ -128,15 +128,15 @@ def plan_training(
             source.trials = max(source.trials, experiment.trials)
             planned[experiment.name].append((training, parts))
     for source in sources.values():
-        spans = dataset_ranges(source.cell, source.trials)
+        spans = file_ranges(source.cell, range(source.trials))
         source.jobs = {span.start: _dataset_job(source, span) for span in spans}
     for training in trainings.values():
         if not training.keep:  # the record has neither weights nor single items' outputs
             training.taken = record.trials(training.cell, training.settings_alone)
     for batch in _batches(training for training in trainings.values() if training.to_train):
         job = _training_job(batch)
-        for training in batch.members:
-            training.files[batch.trials.start] = job, _trial_file(training, batch.trials)
+        for training, span in _stored_parts(batch):
+            training.files[span.start] = job, _trial_file(training, span)
     return planned
 
 
@@ -192,10 +192,20 @@ def _trial_file(training: Training, span: range) -> str:
     return f"trials/{training.key}/{range_name(span)}.h5"
 
 
+def _stored_parts(batch: Batch[Training]) -> list[tuple[Training, range]]:
+    """One for each file of trials."""
+    return [
+        (member, span)
+        for member in batch.members
+        for span in file_ranges(member.cell, batch.trials)
+    ]
+
+
 def _training_job(batch: Batch[Training]) -> Job:
     trainings, span = batch.members, batch.trials
     learner = trainings[0].cell.learner
-    files = [_trial_file(training, span) for training in trainings]
+    parts = _stored_parts(batch)
+    files = [_trial_file(training, part) for training, part in parts]
     settings = {
         "cells": {training.key: training.settings for training in trainings},
         "trials": [span.start, span.stop],
@@ -207,15 +217,15 @@ def _training_job(batch: Batch[Training]) -> Job:
         for trial in span
         if trial < wanted.get("weights", 0)
     ]
-    datasets = {training.key: training.source.job_for(span.start) for training in trainings}
+    datasets = [training.source.job_for(part.start) for training, part in parts]
     fetches = (training.cell.learner.fetch_job() for training in trainings)
-    compiling = (batch.seconds - batch.training_seconds) / len(trainings)
+    compiling = (batch.seconds - batch.training_seconds) / len(parts)
     return Job(
         "train_cells",
         f"{trainings[0].experiments[0]}_{digest(settings)}",
         settings | ({"keep": keep} if keep else {}),
-        needs=distinct([*datasets.values(), *filter(None, fetches)]),
-        inputs={key: job.outputs[0] for key, job in datasets.items()},
+        needs=distinct([*datasets, *filter(None, fetches)]),
+        inputs={file: job.outputs[0] for file, job in zip(files, datasets, strict=True)},
         unkeyed={
             "cells": [
                 {
@@ -224,7 +234,7 @@ def _training_job(batch: Batch[Training]) -> Job:
                     "places": training.parts.learner.places,
                     "file": file,
                 }
-                for training, file in zip(trainings, files, strict=True)
+                for (training, _), file in zip(parts, files, strict=True)
             ]
         },
         modules=(type(learner).__module__, *(_KEEPING_CODE if kept_files else ())),
@@ -232,8 +242,8 @@ def _training_job(batch: Batch[Training]) -> Job:
         user_files=tuple({file for training in trainings for file in training.parts.learner.files}),
         side_outputs=(*files, *kept_files),
         work=tuple(
-            Work(f"trials/{training.key}", span, compiling + len(span) * cost.trial(training.cell))
-            for training in trainings
+            Work(f"trials/{training.key}", part, compiling + len(part) * cost.trial(training.cell))
+            for training, part in parts
         ),
         megabytes=max(cost.megabytes(training.cell) for training in trainings),
         seconds=cost.START_UP_SECONDS + batch.seconds,

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from identity_effects.core.progress import Progress, say
+from identity_effects.core.trial_ranges import range_of
 from identity_effects.engine.assignment import Assignment
 from identity_effects.errors import InputError
 from identity_effects.learners.common.kinds import restore_learner
@@ -15,9 +16,9 @@ from identity_effects.store.trials import save_trials
 
 
 def run(job: Assignment) -> None:
-    trials = range(*job.settings["trials"])
     errors = []
     for cell in job.unkeyed["cells"]:
+        trials = range_of(cell["file"])
         stored = StoredTrials(job, job.results / cell["file"], trials, cell["label"])
         kept = KeptFiles(job, cell["key"])
         try:
@@ -35,7 +36,7 @@ def run(job: Assignment) -> None:
 def _complete(
     job: Assignment, cell: Mapping[str, Any], trials: range, stored: StoredTrials, kept: KeptFiles
 ) -> None:
-    datasets = load_datasets(job.inputs[cell["key"]])
+    datasets = load_datasets(job.inputs[cell["file"]])
     settings = job.settings["cells"][cell["key"]] | {"key": cell["key"]}
     learner = restore_learner(settings["learner"] | cell["places"])
     done = len(stored.trials) - len(kept.lacking(stored.trials))
