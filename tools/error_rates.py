@@ -4,7 +4,9 @@
 """
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,14 +21,35 @@ from identity_effects.reporting.tables import as_markdown
 
 CRITERIA = Criteria()
 MARGIN, SMALLEST = CRITERIA.rating_margin, CRITERIA.smallest_rating_effect
-TRIALS = (10, 30, 40, 400)
-EFFECTS = {"zero": 0.0, "small": 0.05, "large": 0.5}
-PAST_THE_MARGIN = {"0.11": 0.11, "0.15": 0.15}
+TRIALS = (6, 10, 30, 45, 400)
 _POPULATION = 4000
-_CLAIMS = [
-    Claim(name="", expects=expects, margin=MARGIN, smallest_effect=SMALLEST, alpha=CRITERIA.alpha)
-    for expects in ("above", "near", "equals")
-]
+_SIZES = {"name": "", "margin": MARGIN, "alpha": CRITERIA.alpha}
+_CLAIMS = {
+    **{
+        expects: Claim(expects=expects, smallest_effect=SMALLEST, **_SIZES)
+        for expects in ("above", "near", "equals")
+    },
+    "gap above 0.1": Claim(expects="above", value=0.1, smallest_effect=0, **_SIZES),
+    "accuracy above 0.9": Claim(
+        measure="test_accuracy", expects="above", value=0.9, smallest_effect=0, **_SIZES
+    ),
+}
+_PERFECT, _REVERSED, _NOTHING = (1, 1, 0, 0), (0, 0, 1, 1), (0, 0, 0, 0)
+_FAINT = (0.12, 0.12, 0, 0)
+
+
+def mixture(share: float, rare: tuple[float, ...], usual: tuple[float, ...]) -> np.ndarray:
+    return np.where(np.arange(_POPULATION)[:, None] < round(share * _POPULATION), rare, usual)
+
+
+def cases(rng: np.random.Generator) -> dict[str, list[np.ndarray]]:
+    """The last four lie on a threshold or just past it, where a verdict errs most."""
+    return {f"gap {effect}": populations(effect, rng) for effect in (0, 0.05, 0.15, 0.5)} | {
+        "10% perfect, the rest at chance": [mixture(0.1, _PERFECT, _NOTHING)],
+        "22% at chance, the rest perfect": [mixture(0.22, _NOTHING, _PERFECT)],
+        "10% always wrong, the rest perfect": [mixture(0.1, _REVERSED, _PERFECT)],
+        "20% at chance, the rest gap 0.12": [mixture(0.2, _NOTHING, _FAINT)],
+    }
 
 
 def populations(effect: float, rng: np.random.Generator) -> list[np.ndarray]:
@@ -45,52 +68,66 @@ def populations(effect: float, rng: np.random.Generator) -> list[np.ndarray]:
     return found if effect else [np.vstack([ratings, ratings[:, ::-1]]) for ratings in found]
 
 
-def recorded() -> Iterator[tuple[str, np.ndarray]]:
-    """Each cell of the record, as a population, by the size of its gap."""
+def recorded() -> Iterator[np.ndarray]:
+    """Each cell of the first paper's record, as a population."""
     ratings = pd.read_csv(
         ratings_path(PROJECT / "docs/reproduction", "identity"), dtype={"probe": str}
     )
     for _, cell in ratings.groupby(["experiment", "encoding", "depth"]):
         table = cell.pivot(index="trial", columns="probe", values="rating")
         probes = ["YY", "ZZ", "YZ", "ZY"] if "YY" in table else ["88", "99", "89", "98"]
-        size = abs(_measures(table[probes].to_numpy())[0].mean())
-        name = "zero" if size <= SMALLEST else "small" if size < MARGIN else "large"
-        yield name, table[probes].to_numpy()
+        yield table[probes].to_numpy()
 
 
 def error_rates(
     population: np.ndarray, trials: int, repeats: int, rng: np.random.Generator
-) -> dict[str, float]:
-    """For each verdict, the share of the samples in which it is given and is untrue."""
+) -> dict[tuple[str, str], float]:
+    """For each question and verdict, the share of the samples in which it is given and untrue."""
     measures = _measures(population)
-    gap, accuracy, auc = measures.mean(axis=1)
-    untrue = {
-        ("above", claims.SUPPORTED): gap <= SMALLEST,
-        ("above", claims.CONTRADICTED): gap > 1e-9,
-        ("above", claims.SMALL): abs(gap) >= MARGIN,
-        ("near", claims.SUPPORTED): abs(gap) >= MARGIN,
-        ("near", claims.CONTRADICTED): abs(gap) <= MARGIN,
-        ("equals", claims.SUPPORTED): abs(gap) >= MARGIN,
-        ("equals", claims.CONTRADICTED): abs(gap) <= SMALLEST,
-        ("equals", claims.SMALL): abs(gap) >= MARGIN,
-        ("two like cells", claims.MIXED): True,
-        ("beside a large gap", claims.MIXED): gap > 1e-9,
-        ("beside a large gap", claims.SUPPORTED): gap <= SMALLEST,
-        ("reading", readings.GENERALISES): accuracy <= CRITERIA.generalises_from,
-        ("reading", readings.PARTLY): gap <= MARGIN and accuracy <= 0.5 + CRITERIA.accuracy_margin,
-        ("reading", readings.WRONG_THRESHOLD): auc <= 0.75 or accuracy >= 0.75,
-        ("reading", readings.DOES_NOT): abs(gap) >= MARGIN,
-        ("reading", readings.PREFERS_ILL_FORMED): gap >= -MARGIN and auc >= 0.25,
-    }
-    wrong = dict.fromkeys(untrue, 0)
-    large = _measures(populations(EFFECTS["large"], rng)[0])[0]
+    is_true = _truths(*measures.mean(axis=1).round(9))
+    for (question, verdict), by_trial in _truths(*measures).items():
+        if name := _in_most_trials(question, verdict):
+            is_true[question, name] = np.mean(by_trial) > 0.5
+    large = _measures(populations(0.5, rng)[0])[0]
+    given: Counter[tuple[str, str]] = Counter()
     for picks in rng.integers(len(population), size=(repeats, 2, trials)):
         others = {"two like cells": measures[0, picks[1]]}
         others["beside a large gap"] = rng.choice(large, trials)
-        for given in _verdicts(measures[:, picks[0]], others):
-            if untrue.get(given):
-                wrong[given] += 1
-    return {": ".join(name): count / repeats for name, count in wrong.items()}
+        given.update(_verdicts(measures[:, picks[0]], others))
+    return {name: 0 if true else given[name] / repeats for name, true in is_true.items()}
+
+
+def _truths(gap: np.ndarray, accuracy: np.ndarray, auc: np.ndarray) -> dict[tuple[str, str], Any]:
+    """What each verdict says, of the means or of each trial."""
+    return {
+        ("above", claims.SUPPORTED): gap > SMALLEST,
+        ("above", claims.CONTRADICTED): gap <= 0,
+        ("above", claims.SMALL): abs(gap) < MARGIN,
+        ("near", claims.SUPPORTED): abs(gap) < MARGIN,
+        ("near", claims.CONTRADICTED): abs(gap) > MARGIN,
+        ("equals", claims.SUPPORTED): abs(gap) < MARGIN,
+        ("equals", claims.CONTRADICTED): abs(gap) > SMALLEST,
+        ("equals", claims.SMALL): abs(gap) < MARGIN,
+        ("gap above 0.1", claims.SUPPORTED): gap > 0.1,
+        ("gap above 0.1", claims.CONTRADICTED): gap < 0.1,
+        ("accuracy above 0.9", claims.SUPPORTED): accuracy > 0.9,
+        ("accuracy above 0.9", claims.CONTRADICTED): accuracy < 0.9,
+        ("two like cells", claims.MIXED): False,
+        ("beside a large gap", claims.MIXED): gap <= 0,
+        ("beside a large gap", claims.SUPPORTED): gap > SMALLEST,
+        ("reading", readings.GENERALISES): accuracy > CRITERIA.generalises_from,
+        ("reading", readings.PARTLY): (gap > MARGIN) | (accuracy > 0.5 + CRITERIA.accuracy_margin),
+        ("reading", readings.WRONG_THRESHOLD): (auc > 0.75) & (accuracy < 0.75),
+        ("reading", readings.DOES_NOT): abs(gap) < MARGIN,
+        ("reading", readings.PREFERS_ILL_FORMED): (gap < -MARGIN) | (auc < 0.25),
+    }
+
+
+def _in_most_trials(question: str, verdict: str) -> str | None:
+    if question == "reading":
+        return verdict + readings.IN_MOST_TRIALS
+    weaker = {claims.SUPPORTED: claims.HOLDS_IN_MOST, claims.CONTRADICTED: claims.FAILS_IN_MOST}
+    return weaker.get(verdict)
 
 
 def _measures(ratings: np.ndarray) -> np.ndarray:
@@ -104,40 +141,36 @@ def _measures(ratings: np.ndarray) -> np.ndarray:
 def _verdicts(measures: np.ndarray, others: Mapping[str, np.ndarray]) -> Iterator[tuple[str, str]]:
     gap, accuracy, auc = (Sample.of(values, 1, CRITERIA.alpha) for values in measures)
     yield "reading", readings.reading_of(gap, accuracy, auc, CRITERIA)[0]
-    for claim in _CLAIMS:
-        yield claim.expects, claims.verdicts(claim, [gap], [False])[0]
+    for question, claim in _CLAIMS.items():
+        values = measures[1 if claim.measure == "test_accuracy" else 0] - claim.value
+        yield question, claims.verdicts(claim, [Sample.of(values, 1, claim.alpha)], [False])[0]
     for name, other_gaps in others.items():
         pair = [Sample.of(gaps, 2, CRITERIA.alpha) for gaps in (measures[0], other_gaps)]
-        yield name, claims.verdicts(_CLAIMS[0], pair, [False, False])[0]
+        yield name, claims.verdicts(_CLAIMS["above"], pair, [False, False])[0]
 
 
-def simulate(
-    cases: Mapping[str, list[np.ndarray]], repeats: int, rng: np.random.Generator
-) -> pd.DataFrame:
-    """A row per case, population and number of trials, and a column per verdict."""
-    rows = {
-        (name, index, trials): error_rates(population, trials, repeats, rng)
-        for name, kinds in cases.items()
-        for (index, population), trials in itertools.product(enumerate(kinds), TRIALS)
-    }
-    return pd.DataFrame(rows).T.rename_axis(["effect", "population", "trials"])
+def worst_rates(kinds: list[np.ndarray], repeats: int, rng: np.random.Generator) -> pd.Series:
+    """By column of the table: the highest over its verdicts, these populations and `TRIALS`."""
+    rates = pd.concat(
+        pd.Series(error_rates(population, trials, repeats, rng))
+        for population, trials in itertools.product(kinds, TRIALS)
+    )
+    return rates.groupby([_column(*name) for name in rates.index], sort=False).max()
 
 
-def _shown(rates: pd.DataFrame, summary: str) -> str:
-    percent = 100 * rates.groupby(["effect", "trials"], sort=False).agg(summary)
-    by_effect = percent.map("{:.1f}".format).groupby("effect", sort=False).agg(" / ".join)
-    return as_markdown(by_effect.T.rename_axis("verdict").reset_index())
+def _column(question: str, verdict: str) -> str:
+    if verdict.endswith(readings.IN_MOST_TRIALS):
+        return readings.IN_MOST_TRIALS.strip()
+    return "a reading" if question == "reading" else verdict
 
 
 if __name__ == "__main__":
     rng = np.random.default_rng(0)
-    effects = EFFECTS | PAST_THE_MARGIN
-    made = {name: populations(effect, rng) for name, effect in effects.items()}
-    print(_shown(simulate(made, 2000, rng), "max"))
+    rows = {name: worst_rates(kinds, 1000, rng) for name, kinds in cases(rng).items()}
+    table = (100 * pd.DataFrame(rows).T).map("{:.1f}".format)
+    print(as_markdown(table.rename_axis("population").reset_index()))
     cells = list(recorded())
-    real = {name: [cell for size, cell in cells if size == name] for name in EFFECTS}
-    rates = simulate(real, 300, rng)
-    print("The record's cells:", {name: len(found) for name, found in real.items()})
-    for summary in ("mean", "max"):
-        worst = rates.groupby(["effect", "trials"], sort=False).agg(summary).max(axis=1)
-        print(f"The likeliest wrong verdict, {summary} over cells:\n{(100 * worst).round(1)}")
+    by_cell = [pd.Series(error_rates(cell, 40, 200, rng)).max() for cell in cells]
+    print(f"The worst verdict in the record's {len(cells)} cells, at 40 trials: {max(by_cell):.1%}")
+    reversals = error_rates(mixture(0.1, _REVERSED, _FAINT), 10, 1000, rng)
+    print(f"A direction, with rare reversals, at 10: {reversals['above', claims.SUPPORTED]:.1%}")

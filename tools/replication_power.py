@@ -8,7 +8,7 @@ from argparse import ArgumentParser, FileType
 import numpy as np
 import pandas as pd
 
-from identity_effects.analysis.claims import INCONCLUSIVE, judge, verdicts
+from identity_effects.analysis.claims import UNSETTLED, judge, verdicts
 from identity_effects.analysis.intervals import Sample
 from identity_effects.analysis.statements import Claim
 from identity_effects.config.loading import Config, load_config
@@ -48,7 +48,7 @@ def power(claim: Claim, found: np.ndarray, trials: int, rng: np.random.Generator
     tests, settled = len(found), 0
     for picks in rng.integers(found.shape[1], size=(REPEATS, trials)):
         samples = [Sample.of(values, tests, claim.alpha) for values in found[:, picks]]
-        settled += verdicts(claim, samples, [False] * tests)[0] != INCONCLUSIVE
+        settled += verdicts(claim, samples, [False] * tests)[0] not in UNSETTLED
     return settled / REPEATS
 
 
@@ -68,7 +68,7 @@ def main() -> None:
         if not claim.name.startswith(("depth_hurts", "undertrained_cnn", "deja_vu_harder_under")):
             continue
         found = differences(claim, config, ratings)
-        if (judged := judge(claim, list(found))).verdict == INCONCLUSIVE:
+        if (judged := judge(claim, list(found))).verdict in UNSETTLED:
             powers = {str(n): f"{power(claim, found, n, rng):.0%}" for n in TRIALS}
             rows.append({"claim": claim.name, "needed": f"{judged.trials_needed:g}"} | powers)
     print(as_markdown(pd.DataFrame(rows)))

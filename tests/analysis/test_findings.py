@@ -26,15 +26,15 @@ def text_of(results):
 @pytest.mark.parametrize(
     ("measures", "reading"),
     [
-        (PERFECT, "generalises (held-out accuracy 1.00 [1.00, 1.00])"),
+        (PERFECT, "generalises (held-out accuracy 1.00 [0.95, 1.00])"),
         (
             {"held_out_gap": 0.45, "test_accuracy": 0.9, "test_majority": 0.8},
-            "partly generalises (rescaled held-out accuracy 0.75 [0.75, 0.75])",
+            "partly generalises (rescaled held-out accuracy 0.75 [0.71, 0.76])",
         ),
-        ({"held_out_gap": 0.2}, "partly generalises (held-out gap 0.20 [0.20, 0.20])"),
+        ({"held_out_gap": 0.2}, "partly generalises (held-out gap 0.20 [0.14, 0.24])"),
         (
             {"held_out_gap": 0.15, "test_accuracy": 0.501, "test_auc": 0.99},
-            "ranks correctly but at the wrong threshold (AUC 0.99 [0.99, 0.99])",
+            "ranks correctly but at the wrong threshold (AUC 0.99 [0.94, 0.99])",
         ),
         ({"held_out_gap": 0, "gap": 0.9}, "does not generalise (held-out gap 0.00 [−0.05, 0.05])"),
         (
@@ -45,14 +45,14 @@ def text_of(results):
             {"held_out_gap": 0, "test_accuracy": 0.95, "test_majority": 0.95},
             "does not generalise (held-out gap 0.00 [−0.05, 0.05])",
         ),
-        ({"held_out_gap": -0.4}, "prefers the ill-formed (held-out gap −0.40 [−0.40, −0.40])"),
-        ({"held_out_gap": -0.05, "test_auc": 0.01}, "ill-formed (AUC 0.01 [0.01, 0.01])"),
+        ({"held_out_gap": -0.4}, "prefers the ill-formed (held-out gap −0.40 [−0.43, −0.33])"),
+        ({"held_out_gap": -0.05, "test_auc": 0.01}, "ill-formed (AUC 0.01 [0.01, 0.06])"),
         (
             PERFECT | {"train_accuracy": 2 / 3},
             "did not fit (training accuracy 0.67 [0.67, 0.67]; the commonest answer scores 0.67)",
         ),
         ({"held_out_gap": 0, "train_accuracy": 0.52}, "did not fit (training accuracy 0.52"),
-        ({"held_out_gap": 0.101}, "[0.05, 0.14]; about 300 trials would settle it)"),
+        ({"held_out_gap": 0.101}, "[0.05, 0.14]; about 4,000 trials would settle it)"),
         ({"held_out_gap": 0.1}, "over 10,000 trials would settle it)"),
     ],
 )
@@ -64,10 +64,25 @@ def test_readings(tmp_path, measures, reading):
     assert reading in text_of(measured(tmp_path / "e", [{}], measure, trials=60))
 
 
+@pytest.mark.parametrize(
+    ("measures", "reading"),
+    [
+        (PERFECT, "generalises in most trials (held-out accuracy 1.00 [0.74, 1.00]"),
+        (
+            {"held_out_gap": 0},
+            "does not generalise in most trials (held-out gap 0.00 [−0.26, 0.26]",
+        ),
+    ],
+)
+def test_ten_trials_that_agree_speak_for_most_and_not_for_the_mean(tmp_path, measures, reading):
+    results = measured(tmp_path / "e", [{}], lambda cell: CHANCE | measures, trials=10)
+    assert f"{reading}; about 30 trials would settle it)" in text_of(results)
+
+
 def test_a_predictions_reading_shows_its_auc(tmp_path):
     measures = {"held_out_gap": 0.01, "test_accuracy": 0, "test_auc": 0.8}
     text = text_of(measured(tmp_path / "e", [{}], lambda cell: measures, objective="next-item"))
-    assert "0.00 held out  partly generalises (AUC 0.80 [0.80, 0.80])" in text
+    assert "0.00 held out  partly generalises (AUC 0.80 [0.69, 0.83])" in text
 
 
 @pytest.fixture
@@ -115,7 +130,9 @@ def test_a_plot_crosses_the_cell_that_did_not_fit(one_unfitted):
     ],
 )
 def test_each_objective_has_its_own_chance(tmp_path, objective, measures, reading):
-    results = measured(tmp_path / "e", [{}], lambda cell: CHANCE | measures, objective=objective)
+    results = measured(
+        tmp_path / "e", [{}], lambda cell: CHANCE | measures, trials=40, objective=objective
+    )
     assert read_cells(results, Criteria())[0].verdict == reading
 
 
@@ -140,7 +157,7 @@ def test_released_trials_beside_new_ones_are_all_read_by_their_gap(tmp_path):
 
     results = measured(tmp_path / "e", [{"depth": depth} for depth in (1, 2, 3)], measure)
     readings = [reading.verdict for reading in read_cells(results, Criteria())]
-    assert readings == ["generalises", "generalises", "did not fit"]
+    assert readings == [*["generalises in most trials"] * 2, "did not fit"]
     assert "some trials have no `held_out_gap`" in text_of(results)
     assert not run_tests(results, Criteria())["diverged"].any()
 
@@ -171,13 +188,13 @@ def test_a_claim_on_a_predictions_gap_is_sent_to_the_auc(tmp_path):
 
 def test_the_trials_that_would_settle_a_reading_allow_for_those_that_diverge(tmp_path):
     results = measured(tmp_path / "e", [{}], lambda cell: PERFECT | {"diverged": cell["trial"] > 3})
-    assert "about 30 trials would settle it" in text_of(results)  # 6 are needed, and 1 in 5 stays
+    assert "about 150 trials would settle it" in text_of(results)  # 29 are needed, and 1 in 5 stays
 
 
 def test_every_cell_is_listed(tmp_path):
     cells = [{"units": units} for units in range(1, 31)]
     text = text_of(measured(tmp_path / "e", cells, lambda cell: CHANCE | PERFECT, trials=8))
-    assert text.count("; about 12 trials would settle it)") == 30
+    assert text.count("; about 30 trials would settle it)") == 30
     assert "8 trials cannot reach significance among 30 cells, and 11 can" in text
 
 

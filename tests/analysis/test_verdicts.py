@@ -7,7 +7,7 @@ from scipy import stats
 from identity_effects.analysis.claims import judge, verdicts
 from identity_effects.analysis.criteria import Criteria, too_few_trials
 from identity_effects.analysis.families import Comparison, judge_family
-from identity_effects.analysis.intervals import Sample
+from identity_effects.analysis.intervals import Interval, Sample
 from identity_effects.analysis.statements import Claim, Contrast
 
 NOISE = np.linspace(-1, 1, 20)
@@ -81,24 +81,56 @@ def test_no_effect_needs_trials_enough_to_meet_a_share_that_would_undo_it(expect
     needed = next(n for n in range(999) if stats.binom.pmf(0, n, distance) < 0.05)
     assert judged(expects, np.zeros(needed), **claim).verdict == "supported"
     too_few = judged(expects, np.zeros(needed - 1), **claim)
-    assert too_few.verdict == "inconclusive" and needed <= too_few.trials_needed < 1.4 * needed
+    assert too_few.verdict == "holds in most trials"
+    assert needed <= too_few.trials_needed < 1.4 * needed
 
 
-def test_staying_below_a_number_is_a_claim_of_no_effect():
+@pytest.mark.parametrize(
+    ("expects", "value", "difference", "few", "enough"),
+    [
+        ("below", 0.1, -0.1, "holds in most trials", "supported"),
+        ("above", 0.9, 0.1, "holds in most trials", "supported"),
+        ("above", 0.1, -0.1, "fails in most trials", "contradicted"),
+        ("below", 0.9, 0.1, "fails in most trials", "contradicted"),
+    ],
+)
+def test_a_threshold_needs_as_many_on_either_side(expects, value, difference, few, enough):
+    claim = {"value": value, "smallest_effect": 0, "measure": "test_accuracy"}
+    found = [judged(expects, np.full(n, difference), **claim) for n in (5, 6, 28, 29)]
+    assert [each.verdict for each in found] == ["inconclusive", few, few, enough]
+    assert {each.trials_needed for each in found[:3]} == {30}
+
+
+def test_a_contradictions_allowance_is_corrected_and_a_direction_needs_none():
     claim = {"value": 0.1, "smallest_effect": 0}
-    found = [judged("below", np.full(n, -0.1), **claim).verdict for n in (28, 29)]
-    assert found == ["inconclusive", "supported"]
+    needed = next(n for n in range(99) if 0.9**n < 0.05 / 3)
+    found = [judged("above", *[np.full(n, -0.1)] * 3, **claim) for n in (needed - 1, needed)]
+    assert [each.verdict for each in found] == ["fails in most trials", "contradicted"]
+    assert judged("above", np.full(6, 0.1)).verdict == "supported"
+
+
+@pytest.mark.parametrize("above", [14, 15])
+def test_in_most_trials_is_the_sign_test(above):
+    differences = np.where(np.arange(20) < above, 0.05, -0.001)
+    verdict = judged("above", differences, value=0.9, smallest_effect=0).verdict
+    assert (verdict == "holds in most trials") == (stats.binomtest(above, 20).pvalue <= 0.05)
+
+
+@pytest.mark.parametrize("learn", [0, 1, 2, 5])
+def test_the_allowance_is_clopper_and_pearsons_when_trials_learn_all_or_nothing(learn):
+    exact = stats.binomtest(learn, 45, alternative="less").proportion_ci().high
+    sample = Sample.of(np.arange(45) < learn, 1, 0.05)
+    expected = max(exact, sample.interval().high)
+    assert sample.allowing_for_unmet(Interval(0, 1)).high == pytest.approx(expected)
 
 
 def test_the_exact_error_of_no_effect_when_trials_learn_all_or_nothing():
-    def wrong(n, share):
+    def wrong(n):
         samples = (Sample.of(np.arange(n) < k, 1, 0.05) for k in range(12))
         given = [verdicts(NEAR, [sample], [False])[0] == "supported" for sample in samples]
-        return stats.binom.pmf(np.flatnonzero(given), n, share).sum()
+        return stats.binom.pmf(np.flatnonzero(given), n, 0.1).sum()
 
-    assert max(wrong(n, 0.11) for n in range(6, 120)) < 0.05
-    on_the_margin = {n: round(wrong(n, 0.1), 3) for n in range(6, 120)}
-    assert {n: rate for n, rate in on_the_margin.items() if rate > 0.05} == {45: 0.052}
+    assert 0.04 < max(map(wrong, range(6, 120))) <= 0.05
 
 
 def test_what_was_not_run_or_did_not_fit_supports_nothing():

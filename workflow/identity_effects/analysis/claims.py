@@ -7,7 +7,15 @@ from typing import Any
 import numpy as np
 
 from identity_effects.analysis.families import Comparison, judge_family
-from identity_effects.analysis.intervals import Interval, Sample, bounds_of, trials_to_settle
+from identity_effects.analysis.intervals import (
+    Interval,
+    Sample,
+    Shown,
+    above,
+    below,
+    bounds_of,
+    trials_to_settle,
+)
 from identity_effects.analysis.readings import DID_NOT_FIT
 from identity_effects.analysis.statements import Claim
 
@@ -15,7 +23,13 @@ SUPPORTED, CONTRADICTED, INCONCLUSIVE = "supported", "contradicted", "inconclusi
 SMALL, MIXED = "at most small", "mixed"
 NOT_RUN = "not run"
 NOT_REPRODUCED = "not reproduced under the assumed settings"
-VERDICTS = (SUPPORTED, MIXED, SMALL, CONTRADICTED, NOT_REPRODUCED, INCONCLUSIVE, NOT_RUN)
+HOLDS_IN_MOST, FAILS_IN_MOST = "holds in most trials", "fails in most trials"
+VERDICTS = (
+    *(SUPPORTED, HOLDS_IN_MOST, MIXED, SMALL),
+    *(FAILS_IN_MOST, CONTRADICTED, NOT_REPRODUCED, INCONCLUSIVE, NOT_RUN),
+)
+UNSETTLED = (HOLDS_IN_MOST, FAILS_IN_MOST, INCONCLUSIVE)
+"""The verdicts that leave the mean open."""
 ALONE = ["alone_low", "alone_high"]
 
 
@@ -25,7 +39,7 @@ class Judgement:
     tests: list[dict[str, Any]]
     """The rows of `judge_family`, each with its verdict and the interval `ALONE`."""
     trials_needed: float = float("nan")
-    """About how many would settle an inconclusive claim."""
+    """About how many would settle the mean."""
 
     def count(self, *verdicts: str) -> int:
         return sum(test["verdict"] in verdicts for test in self.tests)
@@ -49,16 +63,16 @@ def judge(
     real = [test["different"] for test in tests]
     verdict, by_test = verdicts(claim, samples, real, unfitted)
     for test, sample, outcome in zip(tests, samples, by_test, strict=True):
-        test |= zip(ALONE, _supporting(claim, sample.alone()), strict=True)
+        test |= zip(ALONE, sample.alone().allowing_for_unmet(_for_support(claim)), strict=True)
         test["verdict"] = _worded(claim, outcome)
-    if verdict != INCONCLUSIVE or unfitted or claim.not_run:
+    if verdict not in UNSETTLED or unfitted or claim.not_run:
         return Judgement(_worded(claim, verdict), tests)
     needed = trials_to_settle(
         min(map(len, differences)),
         min(sample.n for sample in samples),
-        lambda n: verdicts(claim, samples, real, planned=n)[0] != INCONCLUSIVE,
+        lambda n: verdicts(claim, samples, real, planned=n)[0] not in UNSETTLED,
     )
-    return Judgement(verdict, tests, needed)
+    return Judgement(_worded(claim, verdict), tests, needed)
 
 
 def verdicts(
@@ -74,49 +88,53 @@ def verdicts(
     it corrected for their number.
     """
     found, holds_somewhere, all_small, bounds = [], False, True, _bounds(claim)
+    margin = Interval(-claim.margin, claim.margin)
     # Against a threshold the measure is on one side or the other, however close.
     has_small = claim.expects == "equals" or claim.smallest_effect > 0
     for index, (sample, differs) in enumerate(zip(samples, real, strict=True)):
-        together, alone = sample.interval(planned), sample.alone()
-        differs |= together.beyond(0)
-        small = has_small and alone.allowing_for_unmet(bounds, planned).within(claim.margin)
+        alone, together = sample.alone(), sample.corrected()
+        differs |= together.interval(planned).beyond(0)
+        small = has_small and alone.shown_in(margin, bounds, planned) == Shown.OF_THE_MEAN
         all_small &= small
-        if _fails(claim, together):
-            found.append(CONTRADICTED)
+        if fails := _fails(claim, together, planned):
+            found.append(CONTRADICTED if fails == Shown.OF_THE_MEAN else FAILS_IN_MOST)
         elif index in unfitted:
             found.append(DID_NOT_FIT)
-        elif _holds(claim, _supporting(claim, alone, planned), differs):
-            found.append(SUPPORTED)
-            holds_somewhere |= _holds(claim, _supporting(claim, sample, planned), differs)
+        elif holds := _holds(claim, alone, differs, planned):
+            found.append(SUPPORTED if holds == Shown.OF_THE_MEAN else HOLDS_IN_MOST)
+            holds_somewhere |= bool(_holds(claim, together, differs, planned))
         else:
             found.append(SMALL if small else INCONCLUSIVE)
-    if CONTRADICTED in found:
-        return MIXED if holds_somewhere else CONTRADICTED, found
+    for against in (CONTRADICTED, FAILS_IN_MOST):
+        if against in found:
+            return MIXED if holds_somewhere else against, found
     if unfitted or claim.not_run:
         return INCONCLUSIVE, found
-    if set(found) == {SUPPORTED}:
-        return SUPPORTED, found
+    if set(found) <= {SUPPORTED, HOLDS_IN_MOST}:
+        return HOLDS_IN_MOST if HOLDS_IN_MOST in found else SUPPORTED, found
     return SMALL if all_small else INCONCLUSIVE, found
 
 
-def _holds(claim: Claim, interval: Interval, differs: bool) -> bool:
-    if claim.expects == "above":
-        return interval.low > claim.smallest_effect
-    if claim.expects == "below":
-        return interval.high < -claim.smallest_effect
-    return interval.within(claim.margin) and (claim.expects == "near" or not differs)
+def _holds(claim: Claim, sample: Sample, differs: bool, planned: int | None) -> Shown:
+    if claim.expects == "equals" and differs:
+        return Shown.NOT
+    sides = {"above": above(claim.smallest_effect), "below": below(-claim.smallest_effect)}
+    region = sides.get(claim.expects, Interval(-claim.margin, claim.margin))
+    return sample.shown_in(region, _for_support(claim), planned)
 
 
-def _fails(claim: Claim, interval: Interval) -> bool:
-    if claim.expects in ("above", "below"):
-        return interval.high < 0 if claim.expects == "above" else interval.low > 0
-    return interval.beyond(claim.margin if claim.expects == "near" else claim.smallest_effect)
+def _fails(claim: Claim, sample: Sample, planned: int | None) -> Shown:
+    size = claim.margin if claim.expects == "near" else claim.smallest_effect
+    sides = {"above": [below(0)], "below": [above(0)]}
+    regions = sides.get(claim.expects, [below(-size), above(size)])
+    bounds = _bounds(claim) if claim.value or claim.expects == "near" else None
+    return max(sample.shown_in(region, bounds, planned) for region in regions)
 
 
-def _supporting(claim: Claim, sample: Sample, planned: int | None = None) -> Interval:
-    """Staying below a number is a claim of no effect too: a few trials that learn would end it."""
-    is_no_effect = claim.expects != "above" and (claim.expects != "below" or claim.value > 0)
-    return sample.allowing_for_unmet(_bounds(claim) if is_no_effect else None, planned)
+def _for_support(claim: Claim) -> Interval | None:
+    """A verdict on a size allows for unmet trials. One on a direction, from 0 or from other cells,
+    does not: without an effect, trials fall on either side alike, and Student's interval holds."""
+    return _bounds(claim) if claim.value or claim.expects in ("near", "equals") else None
 
 
 def _bounds(claim: Claim) -> Interval | None:
@@ -125,4 +143,4 @@ def _bounds(claim: Claim) -> Interval | None:
 
 
 def _worded(claim: Claim, verdict: str) -> str:
-    return NOT_REPRODUCED if claim.assumed and verdict == CONTRADICTED else verdict
+    return NOT_REPRODUCED if claim.assumed and verdict in (CONTRADICTED, FAILS_IN_MOST) else verdict

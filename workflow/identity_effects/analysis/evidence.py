@@ -20,7 +20,8 @@ from identity_effects.core.prose import listed
 from identity_effects.core.registry import by_encoding
 from identity_effects.store.results import Results
 
-_AGAINST = (verdicts.CONTRADICTED, verdicts.NOT_REPRODUCED)
+_FOR = (verdicts.SUPPORTED, verdicts.HOLDS_IN_MOST)
+_AGAINST = (verdicts.CONTRADICTED, verdicts.FAILS_IN_MOST, verdicts.NOT_REPRODUCED)
 _LOCATIONS = ["mean", "estimate", "low", "high", *INTERVAL, *ALONE]
 
 
@@ -109,7 +110,7 @@ class Evidence:
             "statement": claim.statement,
             "verdict": judged.verdict,
             "tests": len(judged.tests),
-            "supported": judged.count(verdicts.SUPPORTED),
+            "supported": judged.count(*_FOR),
             "contradicted": judged.count(*_AGAINST),
             "inconclusive": judged.count(verdicts.INCONCLUSIVE, DID_NOT_FIT),
             "measure": _effect(claim, "gap" if self._by_gap(claim) else claim.measure),
@@ -137,7 +138,7 @@ class Evidence:
             yield f"trials of {', '.join(lacking)} have no `{claim.measure}`, and are left out"
         else:
             notes = (note for test in judged.tests for note in test["warning"].split("; ") if note)
-            needs_no_correction = judged.verdict == verdicts.SUPPORTED
+            needs_no_correction = judged.verdict in _FOR
             yield from (n for n in notes if not (needs_no_correction and "cannot reach" in n))
         units = (unit for contrast in claim.contrasts for unit in contrast.units)
         if lost := sum(np.isnan(self._by_trial(claim, unit)).sum() for unit in units if not by_gap):

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
+from scipy.special import bdtrc, betaincinv, stdtrit
 
 from identity_effects.analysis.criteria import fewest_trials
 
@@ -34,6 +35,25 @@ class Interval(NamedTuple):
     def beyond(self, margin: float) -> bool:
         return self.low > margin or self.high < -margin
 
+    def holds(self, other: "Interval") -> bool:
+        return self.low < other.low and other.high < self.high
+
+
+def above(value: float) -> Interval:
+    return Interval(value, math.inf)
+
+
+def below(value: float) -> Interval:
+    return Interval(-math.inf, value)
+
+
+class Shown(IntEnum):
+    """How much the trials establish."""
+
+    NOT = 0
+    IN_MOST_TRIALS = 1
+    OF_THE_MEAN = 2
+
 
 @dataclass(frozen=True)
 class Sample:
@@ -45,6 +65,7 @@ class Sample:
     skewness: float
     tests: int
     alpha: float
+    values: np.ndarray = field(repr=False, compare=False)
 
     @classmethod
     def of(cls, values: ArrayLike, tests: int, alpha: float) -> Self:
@@ -52,22 +73,27 @@ class Sample:
         kept = np.asarray(values, dtype=float)
         kept = kept[np.isfinite(kept)]
         if (n := len(kept)) < 2:
-            return cls(n, float(kept[0]) if n else math.nan, 0.0, 0.0, tests, alpha)
+            return cls(n, float(kept[0]) if n else math.nan, 0.0, 0.0, tests, alpha, kept)
         mean = float(kept.sum() / n)
         deviations = kept - mean
         sd = math.sqrt(deviations @ deviations / (n - 1))
         skewness = float(((deviations / sd) ** 3).sum() / n) if sd > _ROUNDING else 0.0
-        return cls(n, mean, sd, skewness, tests, alpha)
+        return cls(n, mean, sd, skewness, tests, alpha, kept)
 
     def alone(self) -> Self:
         """Without the correction for its family."""
         return replace(self, tests=1)
 
+    def corrected(self) -> Self:
+        """With the correction in its level, so that the allowance for unmet trials has it too."""
+        return replace(self, tests=1, alpha=self.alpha / self.tests)
+
     def interval(self, planned: int | None = None) -> Interval:
         """Student's with Bonferroni's correction, lengthened on the side of the longer tail.
 
-        The addition is the first Cornish-Fisher term of t, as in Johnson's modified test. With
-        `planned`, it is what so many trials would reach four times in five, if they are like these.
+        The addition is the first Cornish-Fisher term of t, as in Johnson's modified test:
+        g·(2t² + 1)/(6√n) standard errors for a skewness g. With `planned`, it is what so many
+        trials would reach four times in five, if they are like these.
         """
         n = planned or self.n
         if not self.n or n < fewest_trials(self.tests, self.alpha):
@@ -81,17 +107,44 @@ class Sample:
         )
 
     def allowing_for_unmet(self, bounds: Interval | None, planned: int | None = None) -> Interval:
-        """The interval, reaching at least as far as a kind of trial that was never met could.
+        """The interval, reaching at least as far as trials at the `bounds` could take the mean.
 
-        n trials all miss a kind whose share is 1 − alpha^(1/n), about 3/n, with probability alpha.
-        It could lie at either of the measure's `bounds`. Without bounds, no n limits what it does.
+        n trials all miss a kind whose share is 1 − alpha^(1/n), about 3/n, with probability alpha,
+        and meet a commoner kind too seldom. Without bounds, no n limits what such trials do.
         """
         low, high = interval = self.interval(planned)
         if bounds is None or math.isinf(low):
             return interval
-        share = 1 - self.alpha ** (1 / (planned or self.n))
-        lowest, highest = (self.mean + share * (bound - self.mean) for bound in bounds)
+        lowest, highest = (self._limit_towards(bound, planned) for bound in bounds)
         return Interval(min(low, lowest), max(high, highest))
+
+    def _limit_towards(self, bound: float, planned: int | None) -> float:
+        """Takes all the spread to come from trials at `bound`, and the others to be alike.
+
+        One such population has the sample's mean and variance. The share at the bound is raised to
+        its Clopper-Pearson limit, which is exact where trials learn all or nothing.
+        """
+        n, distance = planned or self.n, bound - self.mean
+        if abs(distance) < _ROUNDING:
+            return bound
+        variance = self.sd**2 * (self.n - 1) / self.n
+        share, others = variance / (variance + distance**2), self.mean - variance / distance
+        at_most = float(betaincinv(n * share + 1, n * (1 - share), 1 - self.alpha))
+        for_power = _FOR_POWER * bool(planned) * math.copysign(self.sd, distance) / math.sqrt(n)
+        return others + at_most * (bound - others) + for_power
+
+    def shown_in(
+        self, region: Interval, bounds: Interval | None, planned: int | None = None
+    ) -> Shown:
+        """Where only unmet trials could take the mean out of `region`, the sign test is asked."""
+        if not region.holds(self.interval(planned)):
+            return Shown.NOT
+        if region.holds(self.allowing_for_unmet(bounds, planned)):
+            return Shown.OF_THE_MEAN
+        n = planned or self.n
+        inside = ((region.low < self.values) & (self.values < region.high)).sum() * n // self.n
+        by_luck = 2 * bdtrc(inside - 1, n, 0.5)
+        return Shown.IN_MOST_TRIALS if by_luck <= self.alpha / self.tests else Shown.NOT
 
 
 def bounds_of(measure: str, minus: float | None = 0) -> Interval | None:

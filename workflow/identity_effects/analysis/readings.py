@@ -8,7 +8,15 @@ from typing import Any
 import numpy as np
 
 from identity_effects.analysis.criteria import Criteria, in_words
-from identity_effects.analysis.intervals import Interval, Sample, bounds_of, trials_to_settle
+from identity_effects.analysis.intervals import (
+    Interval,
+    Sample,
+    Shown,
+    above,
+    below,
+    bounds_of,
+    trials_to_settle,
+)
 from identity_effects.core.objectives import PREDICTIONS, Choice, Completion, Continuation
 from identity_effects.store.results import Results
 
@@ -18,6 +26,8 @@ DOES_NOT, PREFERS_ILL_FORMED = "does not generalise", "prefers the ill-formed"
 DID_NOT_FIT, INCONCLUSIVE = "did not fit", "inconclusive"
 ONLY_FAMILIAR = "too little is held out"
 ONE_RULE = "one rule cannot be told from a position"
+IN_MOST_TRIALS = " in most trials"
+"""Ends a reading that the trials are too few to show of the mean."""
 # Scores are put on the scale of a balanced yes or no, on which chance is 0.5.
 _CHANCE, _HALFWAY = 0.5, 0.75
 _USED = ("train_accuracy", "train_majority", "test_accuracy", "test_majority", "test_auc")
@@ -104,10 +114,17 @@ def read_cell(
         is_rescaled = not np.allclose(score, measures["test_accuracy"], equal_nan=True)
         name = "rescaled " * is_rescaled + "held-out accuracy"
     if verdict == INCONCLUSIVE:
-        needed = trials_to_settle(len(score), gap.n, lambda n: read(n)[0] != INCONCLUSIVE)
+        needed = trials_to_settle(len(score), gap.n, lambda n: _is_settled(read(n)[0]))
+    elif not _is_settled(verdict):
+        of_the_mean = verdict.removesuffix(IN_MOST_TRIALS)
+        needed = trials_to_settle(len(score), gap.n, lambda n: read(n)[0] == of_the_mean)
     is_signed = name == gap_name or name.startswith("rescaled")
     low, high = max(interval.low, -1 if is_signed else 0), min(interval.high, 1)
     return Reading(verdict, gap.mean, gap.interval(), name, basis.mean, low, high, needed)
+
+
+def _is_settled(verdict: str) -> bool:
+    return verdict != INCONCLUSIVE and not verdict.endswith(IN_MOST_TRIALS)
 
 
 def _cells(results: Results) -> list[tuple[dict[str, np.ndarray], str]]:
@@ -145,25 +162,35 @@ def reading_of(
 
     `by_rank` is for a gap that may lie within the margin however much was learned.
     """
-    gaps, accuracies, aucs = (sample.interval(planned) for sample in (gap, accuracy, auc))
-    if accuracies.low > criteria.generalises_from and gaps.low > criteria.smallest_rating_effect:
-        return GENERALISES, accuracy, accuracies
-    if accuracies.low > _CHANCE + criteria.accuracy_margin:
-        return PARTLY, accuracy, accuracies
-    if aucs.low > _HALFWAY > accuracies.high:
-        return WRONG_THRESHOLD, auc, aucs
-    if gaps.low > criteria.rating_margin:
-        return PARTLY, gap, gaps
-    if gaps.high < -criteria.rating_margin:
-        return PREFERS_ILL_FORMED, gap, gaps
-    if aucs.high < 1 - _HALFWAY:
-        return PREFERS_ILL_FORMED, auc, aucs
-    gaps = gap.allowing_for_unmet(bounds_of("gap"), planned)
-    if not gaps.within(criteria.rating_margin):
-        return INCONCLUSIVE, *((auc, aucs) if by_rank else (gap, gaps))
-    lowest, highest = aucs if by_rank else (auc.mean, auc.mean)
-    if highest > _HALFWAY or lowest < 1 - _HALFWAY:
-        return INCONCLUSIVE, auc, aucs
+    margin = criteria.rating_margin
+
+    def bounds(sample: Sample) -> Interval | None:
+        return bounds_of("gap" if sample is gap else "test_accuracy")
+
+    def shown(sample: Sample, region: Interval) -> Shown:
+        return sample.shown_in(region, bounds(sample), planned)
+
+    def reading(verdict: str, basis: Sample) -> tuple[str, Sample, Interval]:
+        return verdict, basis, basis.allowing_for_unmet(bounds(basis), planned)
+
+    has_gap = gap.shown_in(above(criteria.smallest_rating_effect), None, planned)
+    rows = [
+        (GENERALISES, accuracy, min(shown(accuracy, above(criteria.generalises_from)), has_gap)),
+        (PARTLY, accuracy, shown(accuracy, above(_CHANCE + criteria.accuracy_margin))),
+        (WRONG_THRESHOLD, auc, min(shown(auc, above(_HALFWAY)), shown(accuracy, below(_HALFWAY)))),
+        (PARTLY, gap, shown(gap, above(margin))),
+        (PREFERS_ILL_FORMED, gap, shown(gap, below(-margin))),
+        (PREFERS_ILL_FORMED, auc, shown(auc, below(1 - _HALFWAY))),
+    ]
+    if first := next((verdict for verdict, _, how in rows if how), None):
+        _, basis, how = max((row for row in rows if row[0] == first), key=lambda row: row[2])
+        return reading(first + IN_MOST_TRIALS * (how == Shown.IN_MOST_TRIALS), basis)
+    basis, middling = auc if by_rank else gap, Interval(1 - _HALFWAY, _HALFWAY)
+    if not (how := shown(gap, Interval(-margin, margin))):
+        return reading(INCONCLUSIVE, basis)
+    how = min(how, shown(auc, middling)) if by_rank else how
+    if not how or auc.mean > middling.high or auc.mean < middling.low:
+        return reading(INCONCLUSIVE, auc)
     if accuracy.mean > _HALFWAY:
-        return INCONCLUSIVE, accuracy, accuracies
-    return DOES_NOT, *((auc, aucs) if by_rank else (gap, gaps))
+        return reading(INCONCLUSIVE, accuracy)
+    return reading(DOES_NOT + IN_MOST_TRIALS * (how == Shown.IN_MOST_TRIALS), basis)

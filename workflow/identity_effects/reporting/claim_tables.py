@@ -8,10 +8,13 @@ import pandas as pd
 
 from identity_effects.analysis.claims import (
     CONTRADICTED,
+    FAILS_IN_MOST,
+    HOLDS_IN_MOST,
     INCONCLUSIVE,
     NOT_REPRODUCED,
     SMALL,
     SUPPORTED,
+    UNSETTLED,
 )
 from identity_effects.analysis.criteria import Criteria
 from identity_effects.analysis.evidence import Evidence
@@ -24,7 +27,8 @@ from identity_effects.store.results import Results
 
 RULE = (
     "A test is supported or contradicted only if the interval of its mean says so. A claim is "
-    "supported if all its tests are, and mixed if one is and another is contradicted."
+    "supported if all its tests are, and mixed if one is for it and another against. Where the "
+    "trials are too few to speak for the mean, it may still hold or fail in most trials."
 )
 TEXT_COLUMNS = [
     *("claim", "statement", "measure", "claimed", "conditions"),
@@ -39,6 +43,8 @@ _COUNTS = {
 }
 _WHERE = {
     SUPPORTED: "holds",
+    HOLDS_IN_MOST: HOLDS_IN_MOST,
+    FAILS_IN_MOST: FAILS_IN_MOST,
     CONTRADICTED: "fails",
     NOT_REPRODUCED: "fails",
     SMALL: "at most small",
@@ -88,7 +94,7 @@ def _conditions(tests: pd.DataFrame) -> Iterator[str]:
     """Where a claim holds, fails and is open, with the interval of each open test."""
     for verdict, words in _WHERE.items():
         found = tests[tests["verdict"] == verdict].to_dict("records")
-        if verdict == INCONCLUSIVE:
+        if verdict in UNSETTLED:
             names = [f"{test['comparison']} {_interval(test)}" for test in found]
         else:
             names = [test["comparison"] for test in found if len(found) < len(tests)]
