@@ -1,6 +1,6 @@
 """How likely more trials are to settle the first paper's inconclusive claims, from their ratings.
 
-docs/replication.md has the command that prints its table.
+`./run python tools/replication_power.py`
 """
 
 from argparse import ArgumentParser, FileType

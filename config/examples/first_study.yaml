@@ -6,7 +6,7 @@ seed: 0
 experiments:
   first_study:              # the name of its folder of results
     task: alphabet          # or digits, vectors, templates; with settings: {kind: alphabet, ...}
-    trials: 40              # "does not generalise" needs 29 or more
+    trials: 40              # fewer than 29 speak for most trials, not for the mean
     encoding:
       - one-hot
       - distributed

@@ -23,6 +23,12 @@ experiments:
   dr_coverage:
     task: {kind: vectors, dimension: 10, coverage: [none, one, both]}
     learner: {fusion: [none, early, mid]}
+    trials: &for_no_effect 60  # the paper has 10, but two accuracies are shown alike by 59 or more
+  # The cells of Table 1 between which the paper finds no difference.
+  dr_dimension_ends:
+    task: {kind: vectors, dimension: [2, 3, 90, 100]}
+    learner: {fusion: [none]}
+    trials: *for_no_effect
   dr_depth:
     task: {kind: vectors, dimension: 3}
     learner: {depth: [1, 2, 3, 4, 5], fusion: [none, early, mid]}
@@ -77,6 +83,8 @@ quick:
     task: {test_share: [0.25, 0.05]}
   dr_coverage:
     task: {coverage: [none, both]}
+  dr_dimension_ends:
+    task: {dimension: [3, 100], pairs: 16}
   dr_depth:
     learner: {depth: [1, 5]}
   dr_width:
@@ -195,6 +203,7 @@ claims:
   - name: low_dimension_no_effect
     says: a low dimension makes no difference
     <<: *table_1
+    experiment: dr_dimension_ends
     cells: {fusion: none, dimension: [2, 3]}
     pool: dimension
     equals: {dimension: [90, 100]}
@@ -516,6 +525,7 @@ record:
     - dr_coverage
     - dr_depth
     - dr_dimension
+    - dr_dimension_ends
     - dr_jamais_vu
     - dr_map
     - dr_other_factors

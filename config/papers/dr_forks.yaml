@@ -42,6 +42,12 @@ experiments:
     learner: {fusion: [none, early, mid], learning_rate: [0.001, 0.1], batch_size: [1, 32]}
     trials: 20
     seed: 8386
+  # One of those cells again: an accuracy is shown to be near 1 by 59 trials or more.
+  forks_bypass:
+    task: {kind: vectors, dimension: 100}
+    learner: {fusion: [mid], learning_rate: 0.1, batch_size: 1}
+    trials: 60
+    seed: 8386
 
 quick:
   forks_new_pairs: null
@@ -63,6 +69,9 @@ quick:
     task: {pairs: 16}
     seed: null
     learner: {batch_size: [1]}
+  forks_bypass:
+    task: {pairs: 16}
+    seed: null
 
 labels:
   fusion: {none: plain, early: early fusion, mid: mid fusion}
@@ -94,6 +103,7 @@ claims:
   - name: bypasses_its_units
     says: test accuracy is near 100% all the same
     <<: *dead
+    experiment: forks_bypass
     cells: {fusion: mid, learning_rate: 0.1, batch_size: 1}
     measure: test_accuracy
     near: 1

@@ -11,7 +11,7 @@ experiments:
     encoding:
       - &epoch_1 {kind: cnn, epoch: 1, run: [1, 2, 3, 4, 5, 6]}
       - &epoch_12 {<<: *epoch_1, epoch: 12}
-      - {<<: *epoch_12, name: cnn-12 (entropy of cnn-1), temperature: cnn-1, fit_on: all}
+      - {<<: *epoch_12, name: cnn-12 (entropy of cnn-1), temperature: cnn-1}
       - {<<: *epoch_1, hide_held_out: true}
     learner: &both {kind: [feedforward, lstm]}
     trials: 12

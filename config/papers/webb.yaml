@@ -18,8 +18,9 @@ experiments:
   webb_same_different_98:
     <<: *all_four
     task: {kind: alphabet, unequal_ratio: all-balanced, train_symbols: 2, held_out: 98}
+    trials: 30  # they have 10, but a mean is shown above 0.9 by 29 or more, and near chance by 14
 
-  # A trial of the ESBN takes minutes on these. Six are the fewest that can settle a claim.
+  # A trial of the ESBN takes minutes on these. Six are the fewest that can speak for most trials.
   webb_match_to_sample: &normalised
     task: &match {kind: match-to-sample, train_symbols: 5, held_out: 95, probe_size: 24}
     encoding: glyphs

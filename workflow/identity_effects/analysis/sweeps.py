@@ -1,4 +1,12 @@
-"""The tests that every experiment gets. Its grid of cells may be ragged."""
+"""The tests that every experiment gets. Its grid of cells may be ragged.
+
+One family is: every cell's gap against 0; the levels of one setting, for a gap or the held-out
+accuracy, averaged over the other settings or at one combination of them; or all pairs of a list's
+conditions in one cell. Only cells that are otherwise alike are compared.
+
+An average leaves out a cell that did not fit, with its partner, and a combination in which every
+trial diverged. Direct comparisons keep such a cell, with a warning.
+"""
 
 import itertools
 from collections import defaultdict
