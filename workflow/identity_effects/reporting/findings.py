@@ -109,9 +109,8 @@ def _cells(results: Results, readings: Sequence[Reading], tests: pd.DataFrame) -
             verdicts.DID_NOT_FIT: f"the commonest answer scores {number(mean['train_majority'], 2)}"
             * (not math.isnan(mean["train_majority"])),
             verdicts.DOES_NOT: "a real but small gap" if real else "",
-            verdicts.INCONCLUSIVE: would_settle(reading.trials_needed),
             verdicts.ONLY_FAMILIAR: "all test rows of one label are familiar",
-        }.get(reading.verdict)
+        }.get(reading.verdict, would_settle(reading.trials_needed))
         has_basis = reading.verdict != verdicts.ONLY_FAMILIAR and not math.isnan(reading.mean)
         ratings = by_cell.get(name, {})
         shows_ratings = len(ratings) > 2 or reading.verdict == verdicts.ONLY_FAMILIAR
