@@ -144,7 +144,7 @@ def test_a_model_that_copies_one_position_is_not_said_to_generalise(folder):
     aba, abb, both = results.by_cell("choice_accuracy").mean(axis=1)
     assert aba > 0.9 and abb < 0.1 and both == pytest.approx(0.5, abs=0.1)
     *single, mixed = (reading.verdict for reading in read_cells(results, Criteria()))
-    assert single == [ONE_RULE] * 2 and mixed in ("inconclusive", "does not generalise")
+    assert single == [ONE_RULE] * 2 and mixed.startswith(("inconclusive", "does not generalise"))
     text = methods(results, Criteria(), "")
     assert "tiny (files with the digest" in text and "Transformers" in text
     assert "vector" not in text and str(folder.parent) not in text

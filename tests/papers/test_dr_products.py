@@ -49,11 +49,11 @@ def test_a_world_like_the_paper_supports_what_ten_trials_can_show(tmp_path):
     found = verdicts(World(tmp_path, as_the_paper_says))
     on_one_hot = found.index.str.contains("one-hot")
     assert list(found[on_one_hot]) == ["contradicted"] * 2 + ["inconclusive"] * 2
-    # Ten trials cannot show that there is no effect.
-    no_effect = found.index.str.contains("at_chance|near_perfect|no_effect|(?:^|_)ceiling_plain")
-    no_effect &= ~found.index.str.startswith("split_")
-    assert set(found[no_effect]) == {"inconclusive"}
-    assert set(found[~on_one_hot & ~no_effect]) == {"supported"}
+    # Ten trials show no size of the mean, unless it is far from the threshold.
+    sizes = found.index.str.contains("at_chance|near_perfect|narrow_layer_no|fits|needs_little")
+    sizes |= found.index.str.contains("ceiling_plain") & ~found.index.str.startswith("split_")
+    assert set(found[sizes]) == {"holds in most trials"}
+    assert set(found[~on_one_hot & ~sizes]) == {"supported"}
     assert (on_one_hot.sum(), len(found)) == (4, 45)
 
 
@@ -79,7 +79,7 @@ def test_a_rounded_hundred_percent_is_met_by_99_point_6(tmp_path):
         return dict.fromkeys(["train_accuracy", "test_accuracy"], 0.996 + cell["trial"] / 1e5)
 
     found = verdicts(World(tmp_path, nearly))
-    assert set(found[["fits_mid", "needs_little_mid"]]) == {"supported"}
+    assert set(found[["fits_mid", "needs_little_mid"]]) == {"holds in most trials"}
 
 
 def test_a_network_that_fails_to_fit_is_not_said_to_learn_equality(tmp_path):

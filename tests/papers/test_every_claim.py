@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from identity_effects.analysis.claims import NOT_REPRODUCED
+from identity_effects.analysis.claims import FAILS_IN_MOST, HOLDS_IN_MOST, NOT_REPRODUCED
 from identity_effects.analysis.criteria import Criteria
 from identity_effects.analysis.evidence import Evidence
 from identity_effects.config.loading import load_config
@@ -73,10 +73,11 @@ def test_each_claim_reaches_each_of_its_verdicts(paper):
             cases["mixed"] = ([fails] + [holds] * (count - 1),)
         if claim.expects != "near" and claim.smallest_effect:
             cases["at most small"] = ([np.sign(holds or 1) * claim.smallest_effect / 2] * count,)
-        if claim.unit:  # so few CNNs cannot show that there is no effect
+        if claim.unit:  # so few CNNs cannot show a size of the mean
             cases.pop("at most small", None)
-            if claim.expects == "near":
-                cases = {"contradicted": cases["contradicted"], "inconclusive": cases["supported"]}
+            if claim.expects == "near" or claim.value:
+                weaker = {"supported": HOLDS_IN_MOST, "contradicted": FAILS_IN_MOST}
+                cases = {weaker.get(verdict, verdict): case for verdict, case in cases.items()}
         found = [verdict(config, claim, *case) for case in cases.values()]
         assert found == list(cases), claim.name
 
