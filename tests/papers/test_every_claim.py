@@ -76,8 +76,9 @@ def test_each_claim_reaches_each_of_its_verdicts(paper):
         if claim.unit:  # so few CNNs cannot show a size of the mean
             cases.pop("at most small", None)
             if claim.expects == "near" or claim.value:
-                weaker = {"supported": HOLDS_IN_MOST, "contradicted": FAILS_IN_MOST}
-                cases = {weaker.get(verdict, verdict): case for verdict, case in cases.items()}
+                cases[HOLDS_IN_MOST] = cases.pop("supported")
+            if claim.expects == "near":
+                cases[FAILS_IN_MOST] = cases.pop("contradicted")
         found = [verdict(config, claim, *case) for case in cases.values()]
         assert found == list(cases), claim.name
 
