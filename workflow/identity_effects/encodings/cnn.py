@@ -37,7 +37,8 @@ class Settings(Probabilities, Encoding):
     epoch: int = Field(ge=1, le=10_000)
     """The snapshot; `cnn-12` is short for `{kind: cnn, epoch: 12}`."""
     run: int = Field(1, ge=1, le=1000)
-    """Which of several independently trained CNNs. Each has trials of its own."""
+    """Which of several independently trained CNNs. Each run after the first makes a seed from
+    `seed` and its number, for the CNN and for its trials, so pair cells only within a run."""
     temperature: float | str = Field(1.0, union_mode="left_to_right")  # type: ignore[assignment]
     """p^(1/T), renormalised. `cnn-N` stands for the T that gives the mean entropy of the same
     CNN after epoch N."""

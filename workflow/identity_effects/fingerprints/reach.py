@@ -2,6 +2,16 @@
 
 Definitions are numbered as they are met, and refer to each other by number. So the digest does not
 depend on what a function is called, or on which module holds it.
+
+- A class counts whole, and so do the names of parameters, which callers may use.
+- Of a module that is imported on the way, whatever its import does besides defining names counts,
+  and so do data files that are named like it. All of it counts if `getattr` or `globals` could
+  reach into it.
+- Of a task, encoding or learner, every public name counts. Data sets and training leave out the
+  methods that only describe or plan, and the fields and validators of settings, whose values are
+  in the key.
+- Text counts unless it goes straight to `raise`, `assert`, `print` or `warnings.warn`.
+- The function that makes the files of `keep: weights` counts only for the cells that keep them.
 """
 
 import ast
