@@ -16,7 +16,7 @@ def as_the_paper_says(cell):
     gap = {"distributed": 0.5, "cnn-1": 0.7, "cnn-12": 0.4, "cnn-97": 0.3}.get(cell["encoding"], 0)
     gap -= 0.2 * (cell.get("scenario") == "deja-vu")
     loss = 2 - gap + 0.1 * cell["depth"]
-    return {"gap": gap + noise, "test_loss": loss, "X'X'": 0.95, "X'Y'": 0.05}
+    return {"gap": gap + noise, "test_loss": loss, "new_images_gap": 0.98}
 
 
 def test_a_world_like_the_paper_supports_each_claim_and_names_its_place(tmp_path):
@@ -29,7 +29,7 @@ def test_a_world_like_the_paper_supports_each_claim_and_names_its_place(tmp_path
 def test_the_opposite_world_contradicts_each_claim(tmp_path):
     def opposite(cell):
         said = as_the_paper_says(cell)
-        return {"gap": 0.3 - said["gap"], "test_loss": 9 - said["test_loss"], "X'X'": 0, "X'Y'": 0}
+        return {"gap": 0.3 - said["gap"], "test_loss": 9 - said["test_loss"], "new_images_gap": 0}
 
     assert set(World(tmp_path, opposite).verdicts("identity_claims")) == {"contradicted"}
 
