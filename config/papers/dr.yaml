@@ -517,6 +517,12 @@ record:
         dr_widens_gap_alphabet_haar_feedforward: supported
         dr_widens_gap_alphabet_distributed_feedforward: supported
         dr_generalises_alphabet_one-hot_feedforward: contradicted
+  headline:
+    says: >-
+      Giving a network the difference of two bit vectors helps it to learn whether they are equal,
+      but with the settings that we had to assume it can reach {ceiling_plain.largest_mean:.0%}
+      without that, where the paper reports chance.
+    when: {ceiling_plain: [mixed, contradicted], small_beats_plain_early: supported}
   further:
     dr_forks: [at_chance_plain, ceiling_plain, fits_plain, imperfect_early, near_perfect_mid]
   figure: dr_table01_dimension

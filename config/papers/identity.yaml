@@ -269,6 +269,14 @@ record:
       when:
         undertrained_cnn_widens_gap_feedforward: [inconclusive, supported]
         undertrained_cnn_widens_gap_lstm: inconclusive
+  headline:
+    says: >-
+      Whether a plain network carries “these two are the same” over to new symbols depends on the
+      vectors that stand for them: it cannot if they are all at right angles, and partly can if they
+      overlap.
+    when:
+      orthogonal_codes_fail_feedforward: supported
+      distributed_codes_generalise_feedforward: supported
   further:
     replication: depth_hurts_lstm
     undertrained: [undertrained_cnn_widens_gap_feedforward, undertrained_cnn_widens_gap_lstm]

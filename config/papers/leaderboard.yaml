@@ -228,5 +228,15 @@ record:
         right on average. Normalising each input's items together (context norm) does better there
         than DR units.
       when: {comparers_learn_similarity: *holds, context_norm_is_sharper_than_dr: supported}
+  headline:
+    says: >-
+      Networks that are built to compare their inputs usually generalise where standard ones fail,
+      but what they learn is “similar”: they get at most
+      {comparers_learn_similarity.largest_mean:.0%} right when unequal items are nearly the same.
+    when:
+      shared_comparers_break_through: [mixed, supported, holds in most trials]
+      shared_comparers_break_through.supported: [4, 5, 6]
+      standard_networks_stop: *holds
+      comparers_learn_similarity: *holds
   table: leaderboard
   accuracies: [leaderboard_same, leaderboard_aba, leaderboard_same_symbols, leaderboard_aba_symbols]

@@ -170,6 +170,11 @@ record:
         Just outside the theorems, with the Adam optimizer and Haar codes, a feedforward network
         has one too, of {haar_adam_feedforward.largest_mean:.2f}.
       when: {haar_adam_feedforward: contradicted}
+  headline:
+    says: >-
+      The published theorems that explain this failure hold for feedforward networks, but the one
+      for recurrent networks is false as printed.
+    when: {theorem_4: supported, theorem_6: supported, theorem_5: contradicted}
   figure: theory_input_scale
   ratings: [theory_codes, theory_adam, theory_scale, theory_scale_sgd]
   sections: papers.theory.theorems:record_section

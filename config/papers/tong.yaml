@@ -100,5 +100,11 @@ record:
         rich_needs_few: &holds [supported, holds in most trials]
         lazy_needs_many: *holds
         rich_beats_lazy: supported
+  headline:
+    says: >-
+      Five training symbols are usually enough to learn equality ({rich_needs_few.smallest_mean:.0%}
+      right on new ones) if training reshapes a network's hidden features, and not if it hardly
+      moves them.
+    when: {rich_needs_few: *holds, lazy_needs_many: *holds}
   figure: tong_by_symbols
   accuracies: tong_symbols

@@ -166,9 +166,9 @@ record:
     of 0 to 7 put some probability on 8 and 9, and does it hold for every CNN and optimizer?
   answer:
     - says: >-
-        Networks owe much of their success on 8 and 9 to the probability that images of 0 to 7 put
-        on those digits: both kinds do worse when it is hidden. For a feedforward network, mere
-        noise on one-hot codes helps too.
+        With such a CNN, the probability that images of 0 to 7 put on 8 and 9 matters: both kinds
+        of network do worse when it is hidden. For a feedforward network, mere noise on one-hot
+        codes helps too.
       when:
         hiding_hurts_feedforward: supported
         hiding_hurts_lstm: supported

@@ -1,5 +1,6 @@
 """Merging the pages of toy papers into a published folder, and what is refused."""
 
+import json
 import shutil
 import subprocess
 
@@ -12,6 +13,7 @@ from identity_effects.engine.checkout import checkout, is_clean
 from identity_effects.errors import InputError
 from identity_effects.planning.plan import make_plan
 from identity_effects.record import publishing
+from identity_effects.record.answers import with_findings
 from recorded import toy_paper, write_record
 
 OLD = {"README.md": b"old", "stages.csv": b"old", "notes.json": b"{}", "figures/mine.png": b"mine"}
@@ -35,12 +37,12 @@ class Project:
         file = self.papers / f"{paper}.yaml"
         file.write_text(file.read_text().replace(old, new))
 
-    def publish(self, names, order=("one", "two", "three")):
+    def publish(self, names, order=("one", "two", "three"), **planned):
         shutil.rmtree(self.root / "results", ignore_errors=True)
         plan = make_plan(loading.load_config(values={"papers": names}))
         made = write_record(self.root / "results", plan, lambda cell: {})
         with publish._replacing(self.published) as new:
-            publishing.merge(made, self.published, new, order)
+            publishing.merge(made, self.published, new, dict.fromkeys(order) | planned)
             publishing.refuse_too_large(new, "pages")
         return self.files()
 
@@ -77,6 +79,29 @@ def test_papers_are_published_as_they_finish(project):
     assert set(third) ^ set(second) == {"figures/two_second.png", "figures/two_other.png"}
     changed = {name for name in second if third.get(name) != second[name]}
     assert changed <= {*FRONT, *of("two", second)}
+
+
+def test_a_page_of_earlier_rules_stays_and_the_front_page_and_readme_answer_from_it(project):
+    project.publish(["two"])
+    summary, table = project.published / "two.json", project.published / "tables/two_claims.csv"
+    stored = json.loads(summary.read_text())
+    del stored["answer"], stored["earlier_rules"]
+    summary.write_text(json.dumps(stored))
+    earlier = {"verdict": "supported", "measure": "gap minus 0.5", "largest_mean": 0.25}
+    pd.read_csv(table).assign(**earlier).to_csv(table, index=False)
+    before = of("two", project.files())
+
+    sentence = {"says": "Yes, by {twos.largest_mean}.", "when": {"twos": "supported"}}
+    today = {"question": "Asked anew?", "answer": [sentence], "captions": {}}
+    files = project.publish(["one"], two=today)
+    assert of("two", files) == before
+    _, one, two, _ = files["README.md"].decode().split("\n## ")
+    assert "**Asked anew?**\n\nYes, by 0.75." in two and "config/papers/two.md" in two
+    assert "earlier rules" in two and "earlier rules" not in one
+
+    readme = "Before\n<!-- findings -->\n{}<!-- end of findings -->\nAfter\n"
+    written = with_findings(readme.format("old\n"), project.published, "pages", {"two": sentence})
+    assert written == readme.format("- Yes, by 0.75. ([The two paper](pages/two.md))\n")
 
 
 def test_a_paper_that_is_gone_leaves_the_record_and_the_users_files_stay(project):

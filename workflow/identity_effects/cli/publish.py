@@ -4,10 +4,11 @@ import shutil
 import subprocess
 import sys
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from identity_effects.config import papers
 from identity_effects.config.loading import Config, load_config
@@ -18,9 +19,10 @@ from identity_effects.errors import InputError
 from identity_effects.locations import PROJECT, RECORD
 from identity_effects.planning.from_record import COPIED
 from identity_effects.planning.plan import Plan, make_plan
-from identity_effects.store import record
+from identity_effects.store import record, storage
 
 _WORKING_FOLDER = PROJECT / ".snakemake" / "pages"
+_README = PROJECT / "README.md"
 
 
 def publishable(config: Config) -> list[str]:
@@ -65,9 +67,11 @@ def _make_pages(only_check: bool) -> int:
     published = PROJECT / PUBLISHED
     known = sorted(path.stem for path in papers.FOLDER.glob("*.yaml"))
     order = list(dict.fromkeys([*load_config().settings.default_papers, *known]))
-    whole = []
+    whole, planned = [], {}
     for name in order:
-        if not (lacking := _lacking(_plan([name], True))):
+        plan = _plan([name], True)
+        [planned[name]] = plan.jobs["write_record", "record"].settings["papers"]
+        if not (lacking := _lacking(plan)):
             whole.append(name)
         elif (published / f"{name}.json").exists() and not Summary.read(
             published, name
@@ -82,18 +86,37 @@ def _make_pages(only_check: bool) -> int:
         return status
     if only_check:
         with TemporaryDirectory() as scratch:
-            merge(made, published, Path(scratch, "new"), order)
-            if stale := differences(Path(scratch, "new"), published):
+            merge(made, published, Path(scratch, "new"), planned)
+            stale = differences(Path(scratch, "new"), published)
+            stale += [str(_README)] * bool(_new_readme(Path(scratch, "new"), planned))
+            if stale:
                 raise InputError(
                     f"these are not what the record's trials give: {listed(stale)}. Run "
                     "`identity-effects publish`, and commit what it writes."
                 )
     else:
         with _replacing(published) as new:
-            merge(made, published, new, order)
+            merge(made, published, new, planned)
             refuse_too_large(new, "pages")
+        if text := _new_readme(published, planned):
+            storage.write_text(_README, text)
     print(f"The pages of {listed(whole or ['no paper'])} follow from the record's trials.")
     return 0
+
+
+def _new_readme(pages: Path, planned: Mapping[str, Any]) -> str:
+    """Empty if its findings are those of the pages already."""
+    from identity_effects.record.answers import with_findings
+    from identity_effects.record.publishing import papers_in
+
+    headlines = {
+        name: paper["headline"]
+        for name, paper in planned.items()
+        if paper["headline"] and name in papers_in(pages)
+    }
+    old = _README.read_text("utf-8") if _README.is_file() else ""
+    new = with_findings(old, pages, Path(PUBLISHED).as_posix(), headlines)
+    return new * (new != old)
 
 
 def _plan(names: Sequence[str], from_record: bool) -> Plan:

@@ -24,6 +24,8 @@ class Record(SettingsGroup):
     """What the paper asks, in a sentence."""
     answer: tuple[dict[str, Any], ...] = ()
     """In plain words. A `Sentence` is shown only where the run has the verdicts it rests on."""
+    headline: dict[str, Any] | None = None
+    """One such sentence that stands alone, for the README."""
     figure: str = ""
     """The figure for the front page. By default, its first."""
     table: str = ""
@@ -135,10 +137,11 @@ def _refuse_unknown_names(paper: Paper, papers: list[str]) -> None:
 
     if record.table:
         check(record.table, tables, "table", "table")
-    for index, written in enumerate(record.answer):
-        sentence = validate(Sentence, written, paper.document, ("record", "answer", index))
-        for name in sorted(sentence.sources):
-            check(name, claims + tables, "claim or table", "answer", index, "when")
+    sentences: dict[Key, Any] = {("answer", i): said for i, said in enumerate(record.answer)}
+    sentences |= {("headline",): record.headline} if record.headline else {}
+    for key, written in sentences.items():
+        for name in sorted(validate(Sentence, written, paper.document, ("record", *key)).sources):
+            check(name, claims + tables, "claim or table", *key, "when")
     for study, names in record.further.items():
         check(study, papers, "paper", "further", study)
         for name in names:

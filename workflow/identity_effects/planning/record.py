@@ -64,7 +64,9 @@ def _part(catalogue: Catalogue, study: Study, paper: Paper) -> tuple[dict[str, A
     collected = [job for job in with_needs(job for job, _ in reads.values()) if _is_collection(job)]
     data = filter(None, [ratings_file, accuracy_file, f"{name}_costs.csv"])
     return {
-        **entry.record.model_dump(include={"question", "answer", "further", "sections"}),
+        **entry.record.model_dump(
+            include={"question", "answer", "headline", "further", "sections"}
+        ),
         "protocol": paper.protocol,
         "table": table if (table := f"tables/{entry.record.table}.md") in products else "",
         "name": name,

@@ -1,13 +1,15 @@
 """Puts the pages of some papers among the published ones, and keeps the others'."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from identity_effects.core.prose import listed
 from identity_effects.errors import InputError
+from identity_effects.record.answers import answered
 from identity_effects.reporting.record.front_page import write_front
 from identity_effects.reporting.record.paper_page import with_links
 from identity_effects.reporting.record.summary import Summary
@@ -22,14 +24,15 @@ def papers_in(published: Path) -> list[str]:
     return sorted(name for name in names if (published / f"{name}.json").is_file())
 
 
-def merge(made: Path, published: Path, new: Path, order: Sequence[str]) -> None:
+def merge(made: Path, published: Path, new: Path, planned: Mapping[str, Any]) -> None:
     """`new` becomes a copy of `published` with the papers of `made`, and a new front page.
 
-    `order` has all papers that exist. A file that no paper lists is the user's, and stays.
+    `planned` has all papers that exist, in order and as the plan describes them. A file that no
+    paper lists is the user's, and stays.
     """
     ours = [Summary.read(made, name) for name in papers_in(made)]
     earlier = [Summary.read(published, name) for name in papers_in(published)]
-    others = [old for old in earlier if old.name in {*order} - {*papers_in(made)}]
+    others = [old for old in earlier if old.name in {*planned} - {*papers_in(made)}]
     for other in others:
         if shared := _files(ours) & set(other.files):
             raise InputError(f"{min(shared)} is published for {other.name} already. Rename it.")
@@ -47,7 +50,8 @@ def merge(made: Path, published: Path, new: Path, order: Sequence[str]) -> None:
     for paper in ours:
         page = new / f"{paper.name}.md"
         storage.write_text(page, with_links(page.read_text("utf-8"), papers_in(new)))
-    write_front(new, sorted([*ours, *others], key=lambda paper: order.index(paper.name)))
+    others = [answered(new, old, planned[old.name]) if old.earlier_rules else old for old in others]
+    write_front(new, sorted([*ours, *others], key=lambda paper: [*planned].index(paper.name)))
 
 
 def differences(new: Path, published: Path) -> list[str]:

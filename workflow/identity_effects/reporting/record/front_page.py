@@ -82,6 +82,8 @@ def untimed_warning(count: int) -> str:
 def _section(paper: Summary) -> Iterator[str]:
     yield f"## [{markdown(paper.title)}]({paper.name}.md)"
     yield from opening(paper)
+    if paper.earlier_rules:
+        yield f"See [its design, departures and assumptions](../../config/papers/{paper.name}.md)."
     cost = f"- **Cost:** {format_duration(paper.cpu_seconds)} of processor time."
     verdicts = "\n".join([*paper.findings(), *_failures(paper), cost])
     yield from _folded("The verdicts", [verdicts, _EARLIER_RULES * paper.earlier_rules])

@@ -34,12 +34,12 @@ class Sentence(SettingsGroup):
         for name, allowed in self.when.items():
             if "." not in name and not set(allowed) <= set(_VERDICTS):
                 raise ValueError(f"the verdict on {name} must be {listed(_VERDICTS, 'or')}.")
-        for _, name, form, _ in Formatter().parse(self.says):
-            if name is None:
+        for _, field, form, _ in Formatter().parse(self.says):
+            if field is None:
                 continue
-            source, _, column = name.partition(".")
+            source, _, column = field.partition(".")
             if source not in self.sources or not column:
-                raise ValueError(f"write {{{name}}} as {{NAME.COLUMN}}, with a NAME from `when`.")
+                raise ValueError(f"write {{{field}}} as {{NAME.COLUMN}}, with a NAME from `when`.")
             if source in self.when and column not in OF_A_CLAIM:
                 raise ValueError(f"a claim has no `{column}`. Use {listed(OF_A_CLAIM, 'or')}.")
             format("" if column == "verdict" else 0, form or "")
