@@ -516,7 +516,7 @@ record:
       when:
         dr_widens_gap_alphabet_haar_feedforward: supported
         dr_widens_gap_alphabet_distributed_feedforward: supported
-        dr_generalises_alphabet_one-hot_feedforward: contradicted
+        dr_generalises_alphabet_one-hot_feedforward: [contradicted, fails in most trials]
   headline:
     says: >-
       Giving a network the difference of two bit vectors helps it to learn whether they are equal,

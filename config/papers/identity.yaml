@@ -255,12 +255,12 @@ record:
   answer:
     - says: >-
         As the paper says, it depends on the vectors that stand for the symbols. If they are all at
-        right angles (one-hot or Haar codes), a feedforward network cannot tell a new pair YY from
-        YZ. If they overlap (distributed codes), an LSTM partly can, and so can that network: it
-        rates equal pairs {distributed_codes_generalise_feedforward.smallest_mean:.2f} to
+        right angles (one-hot or Haar codes), a feedforward network usually cannot tell a new pair
+        YY from YZ. If they overlap (distributed codes), an LSTM partly can, and so can that
+        network: it rates equal pairs {distributed_codes_generalise_feedforward.smallest_mean:.2f} to
         {distributed_codes_generalise_feedforward.largest_mean:.2f} higher, on a scale from 0 to 1.
       when:
-        orthogonal_codes_fail_feedforward: supported
+        orthogonal_codes_fail_feedforward: &holds [supported, holds in most trials]
         distributed_codes_generalise_feedforward: supported
         distributed_codes_generalise_lstm: supported
     - says: >-
@@ -272,10 +272,10 @@ record:
   headline:
     says: >-
       Whether a plain network carries “these two are the same” over to new symbols depends on the
-      vectors that stand for them: it cannot if they are all at right angles, and partly can if they
-      overlap.
+      vectors that stand for them: it usually cannot if they are all at right angles, and partly can
+      if they overlap.
     when:
-      orthogonal_codes_fail_feedforward: supported
+      orthogonal_codes_fail_feedforward: *holds
       distributed_codes_generalise_feedforward: supported
   further:
     replication: depth_hurts_lstm

@@ -179,6 +179,6 @@ record:
       when:
         epoch_1_helps_feedforward: inconclusive
         epoch_1_helps_lstm: inconclusive
-        sgd_is_like_adam_feedforward_cnn-1: contradicted
+        sgd_is_like_adam_feedforward_cnn-1: [contradicted, fails in most trials]
   figure: undertrained_conditions
   ratings: *all

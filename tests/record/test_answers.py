@@ -39,6 +39,11 @@ def claims(verdicts):
             "The tests go against “deep”.",
         ),
         (
+            {"one-hot": "holds in most trials", "deep": "fails in most trials"},
+            "This run does not settle the question. Most trials bear out “one-hot”. "
+            "The tests go against “deep”.",
+        ),
+        (
             {"one-hot": "not run"},
             "This run does not settle the question. No claim is supported or contradicted.",
         ),

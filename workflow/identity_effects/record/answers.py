@@ -26,7 +26,7 @@ def answered(folder: Path, summary: Summary, paper: Mapping[str, Any]) -> Summar
 
 
 def with_findings(readme: str, folder: Path, link: str, headlines: Mapping[str, Any]) -> str:
-    """With a line between the README's marks for each paper's headline. `link` leads to `folder`."""
+    """With each paper's headline between the README's marks. `link` leads to `folder`."""
     lines = []
     for name, headline in headlines.items():
         summary = Summary.read(folder, name)

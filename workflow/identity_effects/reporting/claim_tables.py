@@ -94,7 +94,7 @@ def _conditions(tests: pd.DataFrame) -> Iterator[str]:
     """Where a claim holds, fails and is open, with the interval of each open test."""
     for verdict, words in _WHERE.items():
         found = tests[tests["verdict"] == verdict].to_dict("records")
-        if verdict in UNSETTLED:
+        if verdict in (*UNSETTLED, DID_NOT_FIT):
             names = [f"{test['comparison']} {_interval(test)}" for test in found]
         else:
             names = [test["comparison"] for test in found if len(found) < len(tests)]

@@ -6,13 +6,25 @@ from typing import Any
 
 import pandas as pd
 
-from identity_effects.analysis.claims import CONTRADICTED, MIXED, NOT_REPRODUCED, SUPPORTED
+from identity_effects.analysis.claims import (
+    CONTRADICTED,
+    FAILS_IN_MOST,
+    HOLDS_IN_MOST,
+    MIXED,
+    NOT_REPRODUCED,
+    SUPPORTED,
+)
 from identity_effects.analysis.evidence import ReasonFormatter
 from identity_effects.core.prose import counted, listed
 from identity_effects.reporting.record.sentence import OF_A_CLAIM, Sentence
 from identity_effects.store.csv_tables import read_csv
 
-FAILURES = (CONTRADICTED, NOT_REPRODUCED, MIXED)
+FAILURES = (CONTRADICTED, NOT_REPRODUCED, MIXED, FAILS_IN_MOST)
+_SHOWN = {
+    "The tests support": [SUPPORTED],
+    "Most trials bear out": [HOLDS_IN_MOST],
+    "The tests go against": FAILURES,
+}
 _MOST_QUOTED = 2
 
 
@@ -51,10 +63,10 @@ def _facts(folder: Path, sources: set[str], claims: pd.DataFrame) -> Iterator[tu
 
 def _shown(claims: pd.DataFrame) -> str:
     parts = []
-    for verb, found in (("support", [SUPPORTED]), ("go against", FAILURES)):
+    for start, found in _SHOWN.items():
         statements = [f"“{text}”" for text in claims["statement"][claims["verdict"].isin(found)]]
         quoted, rest = statements[:_MOST_QUOTED], len(statements) - _MOST_QUOTED
         if quoted:
             more = [counted(rest, "more claim")] * (rest > 0)
-            parts.append(f"The tests {verb} {listed(quoted + more)}.")
+            parts.append(f"{start} {listed(quoted + more)}.")
     return " ".join(parts) or "No claim is supported or contradicted." * (not claims.empty)

@@ -30,12 +30,12 @@ learned the rule, and 0 if it cannot tell them apart.
 - A claim is *supported* if all its tests are. It is *contradicted* if a test goes against it, or \
 *not reproduced* where we had to assume settings, and *mixed* if another test supports it. It is \
 *at most small* if any effect lies within a small margin, and *inconclusive* if the trials cannot \
-tell.
+tell. Where they are too few to speak for the mean, it may still *hold* or *fail in most trials*.
 - A published value *agrees* if ours is within sampling error of it, plus a small allowance.
 """
 _EARLIER_RULES = (
     "These verdicts were made under earlier rules, by which “mixed” needed no test against the "
-    "claim, and “no effect” fewer trials."
+    "claim, and a few agreeing trials could speak for the mean."
 )
 
 
