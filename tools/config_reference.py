@@ -11,13 +11,15 @@ from pydantic import BaseModel
 
 from identity_effects.config.claim_entry import ClaimEntry
 from identity_effects.config.entry import Entry
-from identity_effects.config.figures import FigureEntry
+from identity_effects.config.figures import Declared, FigureEntry
 from identity_effects.config.model import Settings
+from identity_effects.config.papers import PaperEntry, Record
 from identity_effects.core import registry
 from identity_effects.learners.custom.options import FOUND_OUT
 from identity_effects.learners.libraries import pytorch
 from identity_effects.learners.settings import Learner
 from identity_effects.locations import PROJECT
+from identity_effects.reporting.plots.look import Plot
 from identity_effects.training.settings import TrainingSettings
 
 MARKER = "<!-- tools/config_reference.py writes everything below this line. -->\n"
@@ -112,6 +114,9 @@ def _tables() -> str:
     tables["A PyTorch model"] = _table(pytorch.Settings, Learner)
     for family, title in (("tasks", "Task"), ("encodings", "Encoding")):
         tables |= {f"{title} `{kind}`": _table(model) for kind, model in _models(family).items()}
+    tables["A paper"] = _table(PaperEntry)
+    tables["A paper's `record`"] = _table(Record)
+    tables["A paper's table or figure"] = _table(Declared, Plot)
     return "".join(f"\n## {title}\n\n{table}" for title, table in tables.items())
 
 

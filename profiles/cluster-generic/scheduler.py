@@ -1,4 +1,14 @@
-"""What to say to PBS, SGE and LSF, and what their answers mean. Runs on Python 3.6 and later."""
+"""What to say to PBS, SGE and LSF, and what their answers mean. Runs on Python 3.6 and later.
+
+Memory is asked for as `select=1:mem=` on PBS, and as `rusage[mem=]` with the limit `-M` on LSF. On
+SGE it is the first consumable one of `SGE_MEMORY`, divided by the slots where it counts per slot.
+If there is none, a job takes enough slots that their share of a host's memory covers it. Several
+slots use the parallel environment `smp`, or else the first with the rule `$pe_slots`.
+
+Snakemake's own plugins can repeat or lose work. That for SGE (0.6.31) takes a running job for
+failed when `qstat` has had no answer for 90 s. That for LSF (0.3.3) takes a job on an unreachable
+host (`UNKWN`) for a success, and sets no `-M`.
+"""
 
 import math
 import os

@@ -1242,7 +1242,10 @@ $defs:
               minimum: 1
               type: integer
         run:
-          description: Which of several independently trained CNNs. Each has trials of its own.
+          description: 'Which of several independently trained CNNs. Each run after the first makes a
+            seed from
+
+            `seed` and its number, for the CNN and for its trials, so pair cells only within a run.'
           default: 1
           anyOf:
           - maximum: 1000

@@ -43,7 +43,9 @@ class Product(SettingsGroup):
     function: str
     """As `module:name` within this package. It gets a mapping of paths, and the options."""
     caption: str
+    """What it shows."""
     target: Names = ()
+    """The names by which a run can ask for it."""
     experiments: Names = ()
     """It needs them all, and gets each one's folder by its name."""
     any_of: Names = ()
@@ -57,6 +59,7 @@ class Product(SettingsGroup):
     category: str = ""
     """In Snakemake's report. By default, the paper's title."""
     options: dict[str, Option | list[Option]] = Field(default_factory=dict)
+    """Further arguments of the function."""
 
 
 class Styled(SettingsGroup):
@@ -72,8 +75,11 @@ class Declared(Drawn, Plot):
     """A figure that one of the general plots draws."""
 
     function: str = DECLARED
+    """As `module:name` within this package. It gets a mapping of paths and the `options`, and
+    returns a `Table`, or a Matplotlib figure that no general plot can draw. Such a figure tells
+    `style.shows` what each axis shows, so that a `range` finds it."""
     amend: str = ""
-    """A function that gets each point, and adds settings or marks that YAML cannot say."""
+    """A function that gets each `Point` of a figure, and adds what YAML cannot say."""
 
 
 class FigureEntry(Styled, Plot):

@@ -44,24 +44,31 @@ class Record(SettingsGroup):
 
 class PaperEntry(SettingsGroup):
     title: str = ""
+    """The heading of its page."""
     citation: str
+    """Its authors, its title and where it appeared."""
     assumed: str = ""
-    """The settings that the paper leaves out. With any, no claim of its is "contradicted"."""
+    """The settings that the paper leaves out. With any, a failed claim reads "not reproduced"."""
     published: str = ""
     """A CSV file of its values, as a path within this package."""
     experiments: dict[str, Any]
+    """As in a study."""
     quick: dict[str, Any] = Field(default_factory=dict)
     """Amendments to the experiments for a quick run."""
     labels: dict[str, dict[str, str]] = Field(default_factory=dict)
-    """What the claims call the values of a setting."""
+    """What `each` calls the values of a setting, as in `fusion: {none: plain}`."""
     claims: list[Any] = Field(default_factory=list)
+    """As in a study, with `place`, `ours` and `table`."""
     plot: Look = PLAIN
     """What its figures have in common, such as labels."""
     figures: dict[str, Any] = Field(default_factory=dict)
+    """By file name: declared as in a study, or drawn by a `function`."""
     tables: dict[str, Any] = Field(default_factory=dict)
+    """By file name, each made by a `function`."""
     jobs: str = ""
-    """A module that plans what `figures` and `tables` cannot say."""
+    """A module whose `add_jobs` and `snapshots` plan what `figures` and `tables` cannot say."""
     record: Record = Record()
+    """Its part of the record."""
 
 
 @dataclass(frozen=True)
