@@ -6,15 +6,26 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from identity_effects.config.loading import load_config
+from identity_effects.core import jobs as core_jobs
 from identity_effects.core.trial import Curves, Scores, Trial
 from identity_effects.engine.forecast import forecast
+from identity_effects.fingerprints.reach import Code, stage_code
+from identity_effects.locations import PROJECT
 from identity_effects.planning import plan as planning
-from identity_effects.planning.from_record import Record
+from identity_effects.planning import training as planned_training
+from identity_effects.planning.from_record import Record, file_code, file_settings
 from identity_effects.planning.plan import make_plan, spared_by_record
 from identity_effects.store import record
 from identity_effects.store.record import RecordedCell
 
 PAID = {"commit": "c", "processor": "Abacus", "code": "", "seconds": 1.5, "cpu_seconds": 1.25}
+ABSTRACTOR = {"learner": {"kind": f"{PROJECT}/config/examples/abstractor.py:build"}}
+CNN = {"task": "digits", "encoding": "cnn-1"}
+IMAGE_MODEL = CNN | {"encoding": {"kind": "image-model", "model": "a/b", "revision": "0" * 40}}
+PROMPTED = {
+    "task": "in-context",
+    "learner": {"kind": "language-model", "model": "a/b", "revision": "0" * 40},
+}
 
 
 def trial(rng, epochs=9, probes=2):
@@ -30,12 +41,13 @@ def config(from_record=True, **changes):
     return load_config(values=values)
 
 
-def ship(folder, drop=()):
-    [training] = make_plan(config(False)).trainings["e"]
+def ship(folder, drop=(), **changes):
+    [training] = make_plan(config(False, **changes)).trainings["e"]
     stated = training.settings_alone
     stated["learner"] = {k: v for k, v in stated["learner"].items() if k not in drop}
     trials = [trial(np.random.default_rng(number)) for number in range(4)]
-    cell = RecordedCell.of({"settings": stated}, trials, [1, 9], [PAID] * 4)
+    paid = PAID | {"code": training.code}
+    cell = RecordedCell.of({"settings": stated}, trials, [1, 9], [paid] * 4)
     record.save_cells(folder / "e.h5", [cell], [])
     return folder
 
@@ -96,3 +108,38 @@ def test_a_dry_run_says_what_the_record_would_spare(tmp_path, monkeypatch):
         assert np.mean([*spared.values()]) == share
         said = forecast(dict.fromkeys(plan.jobs.values(), 1), {}, spared, 2)
         assert ("--from-record" in said) == bool(share)
+
+
+@pytest.mark.parametrize("changes", [ABSTRACTOR, CNN, IMAGE_MODEL, PROMPTED])
+def test_a_recorded_experiment_needs_no_model_and_no_images(tmp_path, changes):
+    jobs = make_plan(config(**changes), ship(tmp_path, **changes)).jobs.values()
+    assert {job.libraries for job in jobs} == {"reports"}
+    assert not any(job.rule.startswith("fetch") for job in jobs)
+
+
+@pytest.mark.parametrize(
+    ("changes", "rule"),
+    [
+        ({}, "train_cells"),
+        ({}, "score_trials"),
+        (CNN, "encode_images"),
+        (IMAGE_MODEL, "prepare_encoding"),
+    ],
+)
+def test_an_edit_to_any_code_behind_a_taken_score_is_told(tmp_path, monkeypatch, changes, rule):
+    def is_told():
+        collection = make_plan(config(**changes), tmp_path).jobs["collect_results", "e"]
+        return collection.settings["from_record"]["other_code"]
+
+    def edited(name, *arguments):
+        return Code("edited", ()) if name == rule else stage_code(name, *arguments)
+
+    ship(tmp_path, **changes)
+    for job in make_plan(config(False, **changes)).jobs.values():
+        if job.rule == "encode_images":
+            copied = {"settings": file_settings(job, job.outputs[1]), "code": file_code(job)}
+            record.save_copy(tmp_path / "codes.h5", {}, copied, [PAID])
+    assert not is_told()
+    for module in (core_jobs, planned_training):
+        monkeypatch.setattr(module, "stage_code", edited)
+    assert is_told()

@@ -53,9 +53,11 @@ def test_each_prediction_stands_beside_its_own_cells_gap(results):
     assert rows["gap_mean"].tolist() == pytest.approx([0, 0.05, 0.4, 0.4], abs=0.02)
 
 
-def test_a_task_without_symbols_says_so(results):
-    shown = experiment_table(results, [[], [], []]).shown
-    assert shown["prediction"].str.contains("no theorem applies: the task makes its own").all()
+def test_cells_whose_data_sets_are_not_read_say_why(results):
+    results = Results.load(results.folder)
+    results.cells[0]["encoding"] = None
+    first, *others = experiment_table(results, [[], [], []]).shown["prediction"]
+    assert "takes no encoding" in first and all("many exemplars" in text for text in others)
 
 
 def test_the_span_figure_leads_from_one_hot_to_distributed(results):

@@ -202,7 +202,9 @@ class Bridge:
             if workflow.touch and running:
                 raise InputError(_NO_TOUCH)
             # Not at planning, which must do without it where the trials are stored.
-            if self._may_fork() and any(job.libraries == "torch" for job in running):
+            if self._may_fork() and (in_torch := [j for j in running if j.libraries == "torch"]):
+                if any(need.rule == "fetch_model" for job in in_torch for need in job.needs):
+                    require_extra("pretrained", "running this study's pretrained model")
                 require_extra("torch", "training this study's PyTorch model")
             self._after_graph(running)
             if self._will_run():

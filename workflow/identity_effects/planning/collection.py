@@ -9,7 +9,7 @@ from identity_effects.core import registry
 from identity_effects.core.jobs import Job, distinct
 from identity_effects.fingerprints.digests import planned_digest
 from identity_effects.planning.from_record import notice
-from identity_effects.planning.training import Training
+from identity_effects.planning.training import Training, measure_modules
 
 
 class _Stored(NamedTuple):
@@ -43,19 +43,20 @@ def collection(experiment: Experiment, planned: list[tuple[Training, Serialised]
         by_source[source.outputs[0]].append((key, file))
         by_key[key].append((file, source.outputs[0]))
     trained, sources = distinct(s.job for s in stored), distinct(s.source for s in stored)
-    encoding_jobs = (job for source in sources for job in source.needs)
-    if said := notice([(taken[k], counts[k], by_name[k].code) for k in taken], encoding_jobs):
+    used = (job for source in sources for job in source.needs)
+    behind = (job for training in trainings for job, _ in training.source.supply.files.values())
+    if said := notice([(taken[k], counts[k], by_name[k].code) for k in taken], used, behind):
         described["from_record"] = said | {"of": len(by_name) * experiment.trials}
     scoring = Job(
         "score_trials",
         experiment.name,
         # A trial that is trained again for `keep` may not repeat.
         {"cells": sorted(by_name), "trials": experiment.trials, "keep": keep, "measures": measures}
-        | {"record": list(map(planned_digest, record_files))},
+        | {"record": {key: [planned_digest(taken[key].file), counts[key]] for key in taken}},
         needs=(*trained, *sources),
         unkeyed={"files": by_source, "record": in_record},
         user_files=record_files,
-        modules=tuple(registry.module_name("measures", name) for name in measures),
+        modules=measure_modules(),
         seconds=1 + len(by_name) * experiment.trials / 500,
     )
     return Job(

@@ -104,13 +104,18 @@ def _chain(job: Job) -> list[Job]:
     return [*(need for need in job.needs if need.key == job.settings.get("from")), job]
 
 
-def notice(cells: Sequence[tuple[Taken, int, str]], jobs: Iterable[Job]) -> dict[str, Any]:
+def notice(
+    cells: Sequence[tuple[Taken, int, str]], used: Iterable[Job], behind: Iterable[Job]
+) -> dict[str, Any]:
     """What results say of the record. A cell comes with its trials in use, and today's code.
 
-    `jobs` are those behind the encodings of the trials that are trained.
+    The jobs are the encodings': `used` by trials that are trained, and `behind` any trial.
     """
     of_trials = [_notice(taken.cell.origins[:count], code) for taken, count, code in cells]
-    of_files = [job.settings["from_record"] for job in jobs if job.rule == "take_from_record"]
+    of_files, of_all_files = (
+        [job.settings["from_record"] for job in jobs if job.rule == "take_from_record"]
+        for jobs in (used, behind)
+    )
     if not (both := of_trials + of_files):
         return {}
     return {
@@ -118,7 +123,7 @@ def notice(cells: Sequence[tuple[Taken, int, str]], jobs: Iterable[Job]) -> dict
         "files": sorted({name for part in of_files for name in part["files"]}),
         "commits": sorted({commit for part in both for commit in part["commits"]}),
         "processors": sorted({name for part in both for name in part["processors"]}),
-        "other_code": any(part["other_code"] for part in both),
+        "other_code": any(part["other_code"] for part in of_trials + of_all_files),
     }
 
 
@@ -147,7 +152,7 @@ def _without_defaults(settings: Mapping[str, Any], classes: Sequence[Any]) -> st
 @cache
 def _defaults(group: type[SettingsGroup]) -> dict[str, Any]:
     return {
-        name: to_jsonable_python(field.get_default(call_default_factory=True))
+        name: to_jsonable_python(field.get_default(call_default_factory=True), fallback=dict)
         for name, field in group.model_fields.items()
         if not field.is_required()
     }

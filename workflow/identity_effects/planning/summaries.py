@@ -54,8 +54,8 @@ def coverage(experiment: Experiment, collected: Job, trainings: list[Training]) 
     by_key = {training.key: training for training in trainings}
     datasets = [
         [job for start, job in training.source.jobs.items() if start < collected.settings["trials"]]
-        # Without an encoding there are no symbols, and no need to read large files.
-        if training.cell.encoding
+        # No theorem applies without symbols or to images, whose data sets are large or costly.
+        if training.cell.encoding and not training.cell.encoding.reads_images
         else []
         for training in (by_key[cell["key"]] for cell in collected.settings["cells"])
     ]

@@ -7,11 +7,12 @@ have in common, and more trials add files without touching the old ones.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from identity_effects.config.cells import Cell, Experiment
 from identity_effects.config.serialised import Serialised, serialise
+from identity_effects.core import registry
 from identity_effects.core.encoding import Supply, Use
 from identity_effects.core.jobs import Job, Work, distinct, with_needs, work_key
 from identity_effects.core.prose import describe
@@ -86,8 +87,11 @@ class Training:
 
     @property
     def code(self) -> str:
-        """Of its data sets and its training, wherever its encodings come from."""
-        return digest([self.source.code, self._training_code])
+        """All behind its scores, but for the files that the record copies with their own."""
+        jobs = (job for job, _ in self.source.supply.files.values())
+        encoding = [job.code for job in jobs if job.rule == "prepare_encoding"]
+        scoring = stage_code("score_trials", measure_modules(), False).digest
+        return digest([encoding, self.source.code, self._training_code, scoring])
 
     @property
     def _training_code(self) -> str:
@@ -97,6 +101,11 @@ class Training:
     def key(self) -> str:
         settings = self.settings | {"data": self.source.settings_alone}
         return work_key(settings, [self.source.key, self._training_code])
+
+
+@cache
+def measure_modules() -> tuple[str, ...]:
+    return tuple(registry.module_name("measures", name) for name in registry.kinds("measures"))
 
 
 def plan_training(

@@ -8,6 +8,7 @@ from random import Random
 import numpy as np
 
 from identity_effects.core.dataset import Dataset
+from identity_effects.core.extras import require_extra
 from identity_effects.core.jobs import Job, with_needs
 from identity_effects.core.trial import Trial
 from identity_effects.measures.common.scoring import score
@@ -17,6 +18,7 @@ from identity_effects.tasks.common.datasets import make_datasets
 
 EXACT, ROUNDING, DIFFERS = "repeats exactly", "agrees up to rounding", "differs"
 _NUDGE, _NUDGED_TRIALS, _ALLOWANCE, _LEAST_TOLERANCE = 1e-6, 3, 10, 1e-5
+_TOLERANCE_WITHOUT_CODES = 1e-3  # a language model's logits are near 100, in float32
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,13 @@ class Sampled:
     def jobs(self) -> list[Job]:
         """Those that must run first."""
         return [job for job, _ in self.training.source.supply.files.values()]
+
+    def require_packages(self) -> None:
+        cell = self.training.cell
+        if cell.learner.fetch_job() or any(job.libraries == "torch" for job in self.jobs):
+            require_extra("pretrained", "its pretrained model")
+        if cell.learner.libraries == "torch":
+            require_extra("torch", "its PyTorch model")
 
     @property
     def seconds(self) -> float:
@@ -61,6 +70,7 @@ def verify(trial: Sampled, results: Path) -> tuple[str, float]:
     )
     files = {name: results / file for name, (_, file) in training.source.supply.files.items()}
     [(_, dataset)] = make_datasets(cell.task, cell.encoding, seed, [number], **files)
+    cell.learner.fetch()
     cell.learner.start(1)
 
     def trained(data: Dataset) -> list[np.ndarray]:
@@ -71,6 +81,8 @@ def verify(trial: Sampled, results: Path) -> tuple[str, float]:
     off = _distances(ours, _numbers(recorded, recorded))
     if not off.any():
         return EXACT, 0.0
+    if not dataset.codebook.any():  # a prompted model, in which no training amplifies anything
+        return ROUNDING if off.max() <= _TOLERANCE_WITHOUT_CODES else DIFFERS, float(off.max())
     moved = np.zeros_like(off)
     for nudged in _nudged(dataset):
         moved = np.maximum(moved, _distances(ours, trained(nudged)))

@@ -161,7 +161,7 @@ def _software(results: Results) -> Iterator[str]:
     yield from sorted(sentences, reverse=True)
     yield what_was_taken([results.from_record])
     if results.from_record.get("other_code"):
-        yield "The record's training code differs from that of this run"
+        yield "The record was trained or scored by other code than this run's"
     if results.adopted:
         yield (
             "Some training was done by an earlier version of the code, and was kept after a sample "

@@ -6,8 +6,8 @@ from typing import Any
 from identity_effects.core.prose import counted, listed
 
 OTHER_CODE = (
-    "This training code is not the record's, so an edit to it shows only in what is trained here. "
-    "`identity-effects verify` tests whether it repeats the record."
+    "The code that trains and scores here is not the record's, so an edit to it shows only in what "
+    "is trained here. `identity-effects verify` tests whether it repeats the record."
 )
 
 

@@ -3,12 +3,8 @@
 from pathlib import Path
 
 from identity_effects.engine.assignment import Assignment
-from identity_effects.store import record, storage
+from identity_effects.store import record
 
 
 def run(job: Assignment) -> None:
-    file = record.read(Path(job.unkeyed["file"]))
-    assert file.copied
-    kind, header, code = (file.copied[name] for name in ("kind", "header", "code"))
-    versions = storage.merge_versions(paid["versions"] for paid in file.payments)
-    storage.save(job.outputs[0], kind, file.stored.arrays, header, code, versions)
+    record.read(Path(job.unkeyed["file"])).restore(job.outputs[0])

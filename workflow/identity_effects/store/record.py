@@ -129,6 +129,13 @@ class RecordFile:
         """For the jobs behind the file or behind its cells' encodings, such as the CNN's epochs."""
         return self.stored.settings["payments"]
 
+    def restore(self, target: Path) -> None:
+        """Writes the file that it is a copy of."""
+        assert self.copied
+        kind, header, code = (self.copied[name] for name in ("kind", "header", "code"))
+        versions = storage.merge_versions(paid["versions"] for paid in self.payments)
+        storage.save(target, kind, self.stored.arrays, header, code, versions)
+
 
 def save_cells(path: Path, cells: Sequence[RecordedCell], payments: Sequence[Payment]) -> None:
     origins: dict[str, int] = {}

@@ -1,6 +1,5 @@
 """What the theorems predict for each cell of an experiment, beside its measured gap."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -23,13 +22,15 @@ _CAPTION = (
 
 
 def experiment_table(results: Results, files: Sequence[Sequence[Path]]) -> Table:
-    """A row per cell and trial. `files` has each cell's data sets; none if it has no symbols."""
-    examined = {paths: _examine(paths, results.trials) for paths in set(map(tuple, files))}
+    """By cell and trial. `files` has each cell's data sets, where a theorem may apply."""
+    examined = {paths: _examine(paths) for paths in set(map(tuple, files))}
     rows = []
     for cell, paths in zip(results.cells, files, strict=True):
         learners = [restore_learner(one["learner"]) for one in cell.get("candidates", [cell])]
         gaps = results.measure("gap", **cell["levels"])
-        for trial, (symmetry, share) in enumerate(examined[tuple(paths)]):
+        unread = examine(None) if cell["encoding"] else NO_SYMBOLS, float("nan")
+        for trial in range(results.trials):
+            symmetry, share = examined[tuple(paths)][trial] if paths else unread
             prediction = conclude(learners, symmetry)
             rows.append(
                 {name: cell["levels"][name] for name in results.swept}
@@ -55,12 +56,12 @@ def overview(inputs: Mapping[str, Path]) -> Table:
     return Table(data, _CAPTION, pd.concat([data[["experiment"]], _for_readers(data)], axis=1))
 
 
-def _examine(files: Sequence[Path], trials: int) -> list[tuple[Symmetry | str, float]]:
-    found: dict[int, tuple[Symmetry | str, float]] = defaultdict(lambda: (NO_SYMBOLS, float("nan")))
-    for file in files:
-        for trial, dataset in load_datasets(file).items():
-            found[trial] = examine(dataset), share_in_span(dataset)
-    return [found[trial] for trial in range(trials)]
+def _examine(files: Sequence[Path]) -> dict[int, tuple[Symmetry | str, float]]:
+    return {
+        trial: (examine(dataset), share_in_span(dataset))
+        for file in files
+        for trial, dataset in load_datasets(file).items()
+    }
 
 
 def _by_cell(results: Results, trials: pd.DataFrame) -> pd.DataFrame:
