@@ -162,7 +162,7 @@ def test_a_wrong_request_gets_its_mend(trained, ask, message):
 def test_the_manuals_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     page = (ROOT / "docs/models.md").read_text("utf-8")
-    pipeline, _, in_python = re.findall(r"```python\n(.*?)```", page, re.S)
+    _, pipeline, _, in_python = re.findall(r"```python\n(.*?)```", page, re.S)
     names = {}
     exec(pipeline + in_python, names)
     assert list(names["gaps"]["one-hot"].index) == ["SVC", "feedforward"]

@@ -1,4 +1,7 @@
-"""CoRelNet (Kerg et al., 2022): a classifier that sees only how similar the items are."""
+"""CoRelNet (Kerg et al., 2022): a classifier that sees only how similar the items are.
+
+The inner products are not scaled. Weights after the encoder start uniform in ±1/√fan-in.
+"""
 
 from __future__ import annotations
 

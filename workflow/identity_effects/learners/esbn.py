@@ -1,6 +1,9 @@
 """The Emergent Symbol Binding Network of Webb, Sinha and Cohen (2021).
 
 An LSTM that never sees the items writes a key for each, and reads back the keys of similar ones.
+
+Each gate has one bias, as in Keras, where PyTorch's LSTM has two that add up. The keys are ReLU
+units, which start He normal. Other weights start Glorot normal, and biases at 0.
 """
 
 from __future__ import annotations

@@ -1,4 +1,8 @@
-"""A Relation Network as in Webb, Sinha and Cohen (2021): one network on every pair, summed."""
+"""A Relation Network as in Webb, Sinha and Cohen (2021): one network on every pair, summed.
+
+An item's position, from 0, is one more coordinate. ReLU layers start He normal, the output layer
+Glorot normal, and biases at 0.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""A siamese network: the same layers on every item, and a linear readout of |h₁ − h₂|."""
+"""A siamese network: the same layers on every item, and a linear readout of |h₁ − h₂|.
+
+The readout takes √((h₁ − h₂)² + 0.001), which has a gradient at 0. Weights start uniform in
+±1/√fan-in. With `neighbours`, a layer's two matrices each count their own inputs, as in PyTorch
+Geometric.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,9 @@
-"""The Transformer of Webb, Sinha and Cohen (2021), with Boix-Adserà et al.'s identity terms."""
+"""The Transformer of Webb, Sinha and Cohen (2021), with Boix-Adserà et al.'s identity terms.
+
+A block has a layer norm after each residual sum. Its feedforward layers and the readout start He
+normal, other weights Glorot normal, and biases at 0. The identity terms join this block:
+Boix-Adserà et al.'s own network has learned positions, a class token, and its layer norms first.
+"""
 
 from __future__ import annotations
 

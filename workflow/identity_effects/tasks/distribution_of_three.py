@@ -2,6 +2,8 @@
 
 The first row is ABC, and the second shows two symbols of a permutation of it. The options are A, B,
 C and a fourth symbol. Problems count as distinct by their rows, whatever their options.
+
+Five symbols make 360 problems.
 """
 
 from itertools import permutations

@@ -2,6 +2,8 @@
 
 The first row is ABA, ABB or AAA. The second begins the same pattern in C and D, and the options are
 A, B, C and D in any order. AAA shows neither B nor D, so each of its problems exists twice.
+
+Five symbols make 8,640 problems.
 """
 
 from itertools import permutations

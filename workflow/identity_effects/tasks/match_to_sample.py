@@ -2,6 +2,8 @@
 
 The first pair is equal or unequal. An equal and an unequal pair of other symbols follow, in either
 order.
+
+Five symbols make 480 problems.
 """
 
 from typing import Literal

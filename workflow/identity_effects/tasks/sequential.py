@@ -3,6 +3,8 @@
 A string is a start mark, A, B, A and an end mark, and every item has a vector of standard normal
 numbers. A held-out set pairs each new A with every B that a network could choose, so that its
 outputs show what it would generate. One ABB string for each new A serves as the ill-formed probe.
+
+The choices are the marks, the training symbols and that set's own.
 """
 
 from typing import Any, ClassVar, Literal

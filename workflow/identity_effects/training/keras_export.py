@@ -19,7 +19,10 @@ _ACTIVATIONS = {"yes-no": "sigmoid", "choice": "softmax", **dict.fromkeys(PREDIC
 def as_keras_model(
     learner: Learner, dataset: Dataset, weights: Mapping[str, np.ndarray]
 ) -> keras.Model:
-    """A built-in learner as a layer and the output's activation."""
+    """A built-in learner as a layer and the output's activation.
+
+    A prediction of every symbol comes as one row of logits or vectors.
+    """
     settings, at_every_step = learner.model_dump(mode="json"), dataset.objective.at_every_step
     layer = BuiltInNetwork(settings, list(dataset.shape), at_every_step)
     for name, variable in layer.by_name.items():

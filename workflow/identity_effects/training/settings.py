@@ -130,7 +130,13 @@ class TrainingSettings(Learner):
         return self.model_copy(update={name: suited[name] for name in suited.keys() - set(written)})
 
     def suited_schedule(self, task: Task, written: Collection[str]) -> dict[str, Any]:
-        """Enough steps for a small training set, and affordable ones for a large set."""
+        """Enough steps for a small training set, and affordable ones for a large set.
+
+        Each kind's `fewest_steps` is at least twice the steps from which two trials stayed above
+        99% on their training set, in `alphabet` and `templates` with 5 and 32 Gaussian symbols, and
+        no fewer than its authors'. The exception is `esbn` on `alphabet`, which can stall near 95%
+        for 1,500 steps.
+        """
         examples, size, epochs = task.size()[0], self.batch_size, self.epochs
         if size == "full" and examples > _LARGEST_BATCH and "batch_size" not in written:
             size, epochs = _LARGEST_BATCH, min(epochs, _FEWEST_EPOCHS)

@@ -1,4 +1,8 @@
-"""Temporal context normalisation (Webb, Sinha and Cohen, 2021): each feature over one example."""
+"""Temporal context normalisation (Webb, Sinha and Cohen, 2021): each feature over one example.
+
+A feature z of T items becomes γ·(z − mean)/√(variance + 10⁻⁸) + β. The variance divides by T − 1,
+and γ and β are learned, from 1 and 0. Two items give β ± γ·sign(z₁ − z₂)/√2, or β if equal.
+"""
 
 from __future__ import annotations
 

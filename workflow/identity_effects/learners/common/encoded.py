@@ -1,4 +1,7 @@
-"""What the learners share that pass every item through one encoder, and then relate the items."""
+"""What the learners share that pass every item through one encoder, and then relate the items.
+
+The encoder's ReLU layers start He normal, and the `linear` embedding from N(0, 1).
+"""
 
 from __future__ import annotations
 

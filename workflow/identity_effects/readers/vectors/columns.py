@@ -1,5 +1,11 @@
 """The symbols are the one column of text, or the column that the header names. The other columns
-of numbers are the dimensions. A table that leaves doubt is refused, with the option to set."""
+of numbers are the dimensions. A table that leaves doubt is refused, with the option to set.
+
+A heading in `_WORD` names the symbols, and so does `label`, `class` or `name` if no other column
+holds text. An index has distinct whole numbers under a heading in `_INDEX`. Another column of whole
+numbers is doubtful if it counts the rows, has a name such as `class`, stands before the symbols, or
+at least half of the columns hold fractions. Names in a series, as F1 and F2, excuse the last two.
+"""
 
 import re
 from collections.abc import Iterable, Sequence

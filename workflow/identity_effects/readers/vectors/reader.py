@@ -40,7 +40,10 @@ def read_symbols(path: Path, options: FileOptions | None = None) -> list[str]:
 
 @cache
 def survey(path: Path, options: FileOptions) -> Survey:
-    """For planning, from the start of the file. `read_codes` names any fault."""
+    """For planning, from the start of the file. `read_codes` names any fault.
+
+    It sees the first 2,500 symbols or 100,000 rows. Only a table in long form is read whole.
+    """
     found = Survey(path)
     with suppress(SeenEnoughError, InputError):
         _read(found, options)

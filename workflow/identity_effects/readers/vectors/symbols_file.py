@@ -10,7 +10,10 @@ from identity_effects.readers.vectors.options import FileOptions
 
 
 def read_symbols_file(options: FileOptions) -> list[str]:
-    """Line n names row n, or none if it is blank. Of several columns, one holds the symbols."""
+    """Line n names row n, or none if it is blank. Of several columns, one holds the symbols.
+
+    It is picked as in any table, and the first line is a header if it names that column.
+    """
     path, asked = Path(str(options.symbols_file)), FileOptions(symbol_column=options.symbol_column)
     reader = CellReader(path, encoding=options.text_encoding, max_bytes=formats.MAX_BYTES)
     lines = "".join(text for _, text in reader.lines()).rstrip(" \t\xa0\n").split("\n")

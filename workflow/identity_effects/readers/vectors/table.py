@@ -1,4 +1,8 @@
-"""From the rows of a table, as text, to vectors. Only the rows to keep are converted."""
+"""From the rows of a table, as text, to vectors. Only the rows to keep are converted.
+
+A table is taken for long form, and refused without `feature_column`, if its symbols repeat and a
+column of text has a name such as `feature` or stands beside a single column of numbers.
+"""
 
 import math
 import re

@@ -18,7 +18,11 @@ from identity_effects.readers.vectors.table import Table
 
 
 class TextTable(CellReader):
-    """The header is the first line with names over the numbers. What is above it is a title."""
+    """The header is the first line with names over the numbers. What is above it is a title.
+
+    A line with the wrong number of fields is passed over, unless it may hold a wanted symbol or is
+    a short last line.
+    """
 
     def __init__(self, selection: Selection, options: FileOptions):
         limit = MAX_BYTES if options.transpose else formats.MAX_BYTES

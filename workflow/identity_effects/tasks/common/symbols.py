@@ -1,4 +1,8 @@
-"""What the tasks over named symbols share: which symbols there are, and the split of each."""
+"""What the tasks over named symbols share: which symbols there are, and the split of each.
+
+With `train_symbols`, holding out more symbols changes no training or validation example's symbols.
+Those that are made up are called train1, validation1, test1 and so on.
+"""
 
 import unicodedata
 from collections import Counter
