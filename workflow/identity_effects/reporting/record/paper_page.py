@@ -100,7 +100,7 @@ def _verdicts(claims: pd.DataFrame, paper: Paper, summary: Summary) -> Iterator[
 
 def _failure(row: Mapping[Any, Any]) -> str:
     return (
-        f"- {'Our claim ' * row['ours']}“{markdown(row['statement'])}” is *{row['verdict']}*, with "
+        f"- {'Our claim ' * row['ours']}“{markdown(row['statement'])}”: *{row['verdict']}*, with "
         f"{row['supported']} of {row['tests']} tests for it and {row['contradicted']} against. "
         + f"Conditions: {markdown(row['conditions'])}. " * bool(row["conditions"])
         + f"Note: {markdown(row['warning'])}. " * bool(row["warning"])
