@@ -36,7 +36,7 @@ def attempt(results, key, steps, finishing=0):
 
 def item(work, start, stop, experiment="e", rule="train_cells"):
     names = {"rule": rule, "experiment": experiment, "name": work, "work": work}
-    return names | {"parts": [start, stop]}
+    return names | {"parts": [start, stop], "record": None}
 
 
 def parts(results, adoptions=(), **papers):

@@ -132,6 +132,7 @@ def _item(
         "name": name,
         "work": work,
         "parts": [start, stop],
+        "record": None,
     }
 
 

@@ -128,4 +128,4 @@ def _paid(
     others = parts.loc[
         parts["rule"] != "train_cells", ["rule", "name", "work", "part", *costs.PAID]
     ]
-    return of_trials.to_dict("index"), others.to_dict("records")  # type: ignore[return-value]
+    return of_trials.to_dict("index"), others.to_dict("records")

@@ -37,21 +37,19 @@ def parts(work: Mapping[str, Rows], payments: Mapping[Part, Any], adoptions: Row
 def _paid(
     items: Rows, payments: Mapping[Part, Any], origins: Mapping[Part, list[str]]
 ) -> Iterator[dict[str, Any]]:
-    files: dict[str, None] = {}
-    for item in items:
-        file, index, count = [*(item.get("record") or [None]), 0, 0][:3]
-        files |= {file: None} if file else {}
-        for number in range(*item.get("parts", [0])):
+    for item in (item for item in items if "work" in item):
+        file, index, count = item["record"] or ("", 0, 0)
+        for number in range(*item["parts"]):
             part = item["work"], number
             if number < count:
                 paid = {**record.read(Path(file)).cells[index].payment(number), "taken": True}
             else:
-                paid = next(filter(None, map(payments.get, _lineage(part, origins))), _UNTIMED)
-                paid = {**paid, "adopted": part in origins}
+                made = next(filter(None, map(payments.get, _lineage(part, origins))), _UNTIMED)
+                paid = {**made, "adopted": part in origins}
             yield {**paid, **item, "part": number}
-    for file in files:
-        for paid in record.read(Path(file)).payments:
-            yield {**paid, "experiment": "", "taken": True}
+    for file in dict.fromkeys(item["record"][0] for item in items if item["record"]):
+        for shared in record.read(Path(file)).payments:
+            yield {**shared, "experiment": "", "taken": True}
 
 
 def _counted(parts: pd.DataFrame) -> pd.DataFrame:
