@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from identity_effects.cli.check import check_study
 from identity_effects.config.loading import load_config
 from identity_effects.core import jobs as core_jobs
 from identity_effects.core.trial import Curves, Scores, Trial
@@ -143,3 +144,14 @@ def test_an_edit_to_any_code_behind_a_taken_score_is_told(tmp_path, monkeypatch,
     for module in (core_jobs, planned_training):
         monkeypatch.setattr(module, "stage_code", edited)
     assert is_told()
+
+
+def test_check_tells_the_time_from_scratch_whatever_the_record_has(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(planning, "Record", lambda folder: Record(folder and tmp_path))
+    ship(tmp_path)
+    for taken in ("true", "false"):
+        experiment = "{task: alphabet, trials: 4, learner: {depth: 2}}"
+        (tmp_path / "s.yaml").write_text(f"from_record: {taken}\nexperiments: {{e: {experiment}}}")
+        check_study(tmp_path / "s.yaml")
+    one, other = (line for line in capsys.readouterr().out.splitlines() if "From scratch" in line)
+    assert one == other

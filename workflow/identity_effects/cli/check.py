@@ -25,7 +25,8 @@ def check_study(study: Path) -> None:
     document.add_file(study)
     written = document.tree
     enters = "entrants" in written and bool(written.get("papers") or "experiments" not in written)
-    config = load_config([study], {} if enters else {"papers": False})
+    # The time is that from scratch, the CNN's included.
+    config = load_config([study], {"from_record": False} | ({} if enters else {"papers": False}))
     refuse_what_cannot_fit(config.experiments.values(), config.settings.memory_gb)
     jobs = make_plan(config).jobs.values()
     total = sum(cost.START_UP_SECONDS if job.rule == "train_cells" else job.seconds for job in jobs)
