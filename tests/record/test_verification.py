@@ -6,16 +6,18 @@ from random import Random
 import numpy as np
 import pytest
 
+from identity_effects.cli.verify import _prepare
 from identity_effects.config.loading import load_config
 from identity_effects.core import extras
 from identity_effects.errors import InputError
 from identity_effects.learners import language_model
 from identity_effects.locations import PROJECT
 from identity_effects.measures.common.scoring import score
+from identity_effects.planning.from_record import file_settings
 from identity_effects.planning.plan import make_plan
 from identity_effects.record import packing
-from identity_effects.record.verification import DIFFERS, EXACT, ROUNDING, sample, verify
-from identity_effects.store import record
+from identity_effects.record.verification import DIFFERS, EXACT, ROUNDING, Sampled, sample, verify
+from identity_effects.store import record, storage
 from identity_effects.store.trials import CellScores
 from identity_effects.tasks.common.datasets import make_datasets
 
@@ -80,3 +82,18 @@ def test_a_language_model_is_fetched_and_allowed_its_rounding(tmp_path, monkeypa
     monkeypatch.setattr(extras, "find_spec", lambda name: None)
     with pytest.raises(InputError, match=r"\[pretrained\]"):
         trial.require_packages()
+
+
+def test_the_cnns_encodings_come_from_the_record_without_a_run(tmp_path):
+    experiment = {"task": "digits", "encoding": "cnn-1"}
+    values = {"papers": False, "from_record": True, "experiments": {"e": experiment}}
+    config = load_config(values=values)
+    [training] = make_plan(config, tmp_path).trainings["e"]
+    settings = file_settings(*training.source.supply.files["softmax"])
+    copied = {"settings": settings, "code": "", "kind": "encodings", "header": {}}
+    record.save_copy(tmp_path / "c.h5", {"vectors": np.eye(3)}, copied, [PAID | {"versions": {}}])
+    [training] = make_plan(config, tmp_path).trainings["e"]
+    _prepare([Sampled(training, 0)], "none", str(tmp_path / "results"))
+    _, file = training.source.supply.files["softmax"]
+    stored = storage.load(tmp_path / "results" / file, "encodings")
+    assert (stored.arrays["vectors"] == np.eye(3)).all()
