@@ -11,6 +11,7 @@ from identity_effects.core.learner import Cost, Shape, Workload
 
 START_UP_SECONDS = 5
 COMPILE_SECONDS = 2
+_TRIAL_SECONDS = 0.03  # its initial weights, checkpoints and saving
 _STEP_SECONDS = 2e-6
 _TEST_IMAGES = 500
 # What one step's update of a weight costs, in examples.
@@ -22,7 +23,7 @@ _BYTES_PER_WEIGHT = 32
 _BYTES_PER_WEIGHT_FOR_MOMENTS = 16
 # In float32: the value, its gradient, and one temporary.
 _BYTES_PER_ACTIVATION = 12
-# Two float32 losses, for the 40 trials of a job, held and then written.
+# Two float32 losses, for the 40 trials of a file, held and then written.
 _BYTES_PER_EPOCH = 3 * 40 * 8
 
 
@@ -67,9 +68,10 @@ def trial(cell: Cell, dataset: Dataset | None = None) -> float:
     shown = work.examples_per_epoch
     steps = math.ceil(shown / work.batch_size)
     if work.step_seconds:
-        return work.epochs * steps * (_STEP_SECONDS + work.step_seconds)
+        return _TRIAL_SECONDS + work.epochs * steps * (_STEP_SECONDS + work.step_seconds)
     operations = 6 * (cost.multiply_adds * shown + cost.weights * _UPDATE_IN_EXAMPLES * steps)
-    return work.epochs * (operations / cost.operations_per_second + steps * _STEP_SECONDS)
+    epoch = operations / cost.operations_per_second + steps * _STEP_SECONDS
+    return _TRIAL_SECONDS + work.epochs * epoch
 
 
 def megabytes(cell: Cell, dataset: Dataset | None = None) -> int:
