@@ -11,6 +11,7 @@ from keras import layers
 from identity_effects.core.dataset import Dataset
 
 
+@keras.saving.register_keras_serializable("benchmarks")  # so that a model can be cloned
 def _gate(summed: tf.Tensor) -> tf.Tensor:
     return keras.ops.clip(0.2 * summed + 0.5, 0, 1)
 
