@@ -117,6 +117,8 @@ def test_a_study_trains_only_a_further_trial_and_a_new_learner(root):
     said = command(root, "run", "mine.yaml", "--from-record", "--output=mine")
     assert "2 of 6 trials and the CNN's encodings" in said
     assert trained(root / "mine") == ["0-2.h5", "2-2.h5"]
+    command(root, "prune", "mine.yaml", "--output=mine", "--delete")
+    assert trained(root / "mine") == ["0-2.h5", "2-2.h5"]
     command(root, "run", "mine.yaml")
     assert (root / "mine/more/measures.csv").read_text() == (
         root / "results/more/measures.csv"

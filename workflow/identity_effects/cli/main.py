@@ -135,16 +135,16 @@ def _parser() -> argparse.ArgumentParser:
     either.add_argument("papers", nargs="*", default=[], metavar="PAPER", help="whose trials")
     either.add_argument("--check", action="store_true", help="fail if a page is out of date")
     for sub in (run, reproduce, prune):
-        sub.add_argument(
-            "--from-record",
-            action="store_true",
-            help="take the trials that the record has, and train only the rest",
-        )
         sub.add_argument("--output", type=Path, metavar="FOLDER", help="default: results/")
         overrides = partial(sub.add_argument, nargs="+", default=[], help="amends the settings")
         overrides("--configfile", "--configfiles", type=Path, metavar="FILE")
         overrides("--config", "-C", metavar="KEY=VALUE")
     for sub in (run, reproduce):
+        sub.add_argument(
+            "--from-record",
+            action="store_true",
+            help="take the trials that the record has, and train only the rest",
+        )
         sub.add_argument(
             "--adopt",
             action="store_true",

@@ -52,11 +52,11 @@ def _jobs_by_folder(options: Namespace) -> dict[Path, list[Job]]:
         raise InputError("name every study whose work is to stay, or --papers or --quick.")
     jobs: dict[Path, list[Job]] = defaultdict(list)
     for file, values in layers:
-        values = parse_settings(options.config) | values
-        values |= {"from_record": True} if options.from_record else {}
-        config = load_config([file, *options.configfile], values)
-        folder = options.output or config.settings.results
-        jobs[folder.resolve()] += make_plan(config).jobs.values()
+        for from_record in (False, True):  # what was trained with the record or without it stays
+            amended = parse_settings(options.config) | values | {"from_record": from_record}
+            config = load_config([file, *options.configfile], amended)
+            folder = options.output or config.settings.results
+            jobs[folder.resolve()] += make_plan(config).jobs.values()
     return jobs
 
 
