@@ -24,15 +24,19 @@ class Agenda:
         self._asked_for = {job.id for job in forced}
         self._forced = self._asked_for | {job.id for job in self._below(self._asked_for)}
         by_id = {job.id: job for job in jobs}
-        self._is_current = cache(lambda id: is_current(by_id[id], results))
+        self._is_due = cache(lambda id: self._judge(by_id[id]))
 
     def is_forced(self, job: Job) -> bool:
         return job.id in self._forced
 
     def is_due(self, job: Job) -> bool:
+        return self._is_due(job.id)
+
+    def _judge(self, job: Job) -> bool:
         """A table that is made again may hold other numbers, so all that rests on it is too."""
         tables = (need for need in job.needs if {job.rule, need.rule}.isdisjoint(STORING_RULES))
-        return self.is_forced(job) or not self._is_current(job.id) or any(map(self.is_due, tables))
+        is_stale = self.is_forced(job) or not is_current(job, self._results)
+        return is_stale or any(map(self.is_due, tables))
 
     def needs(self, job: Job) -> list[Job]:
         """Remaking deleted or damaged work must not rerun a job that is current."""
