@@ -4,7 +4,7 @@ stage = bridge.stage("fetch_model")
 rule fetch_model:
     """Download a pretrained model, once per user. Local, as nodes may be offline."""
     output:
-        revision=RESULTS / "models/{name}.txt",
+        revision=RESULTS / "datasets/models/{name}.txt",
     log:
         stage.log,
     wildcard_constraints:
