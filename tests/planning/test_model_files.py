@@ -268,6 +268,7 @@ def test_a_classifier_that_an_earlier_release_stored_is_one_still():
     assert learner == scikit_learn.Settings(kind="mine.py:build", options={"C": 2})
 
 
+@pytest.mark.integration
 def test_keras_weights_count_and_planning_imports_no_tensorflow(tmp_path):
     import keras
 

@@ -366,6 +366,7 @@ def test_the_code_of_kept_items_trains_nothing_again(fresh):
     assert "collect_results" in redone and "train_cells" not in redone
 
 
+@pytest.mark.integration
 def test_the_theorems_checks_depend_on_the_data_that_they_make(fresh):
     def key():
         return next(job["key"] for job in fresh.plan(study=None) if job["name"] == "theory_checks")

@@ -76,11 +76,11 @@ def test_an_edit_reruns_what_imports_it_and_what_follows(project, module, additi
     assert project.stale() == sorted(expected)
 
 
-def test_an_edit_to_one_paper_figure_changes_only_its_key_and_the_records(fresh):
+def test_an_edit_to_one_paper_figure_changes_only_its_key_and_the_pages(fresh):
     before = fresh.plan(study=None)
     fresh.edit("papers/identity/model_diagram.py")
     changed = {job["name"] for job in fresh.plan(study=None) if job not in before}
-    assert changed == {"fig05_digits_model", "record"}
+    assert changed == {"fig05_digits_model", "record", "index"}
 
 
 def test_the_significance_level_reruns_the_tests_and_what_states_it(project):
