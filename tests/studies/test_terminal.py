@@ -211,3 +211,15 @@ def test_check_tries_the_users_model(tmp_path, capsys):
         path = study(tmp_path, f"experiments: {{e: {{task: {task}, learner: 'net:build'}}}}")
         assert main(["check", path]) == 2
         assert "not probabilities" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("learner", "imported"), [("lstm", ["training"]), ("sklearn.svm:SVC", [])], ids=["net", "svm"]
+)
+def test_a_first_run_imports_tensorflow_only_for_networks(tmp_path, monkeypatch, learner, imported):
+    begun = []
+    monkeypatch.setattr("identity_effects.engine.warm_start.begin_import", begun.append)
+    monkeypatch.setattr("identity_effects.cli.run._Run.finish", lambda *_: 0)
+    path = study(tmp_path, f"experiments: {{e: {{task: alphabet, learner: '{learner}'}}}}")
+    assert main(["run", path, "--output", str(tmp_path / "out")]) == 0
+    assert begun == imported

@@ -64,15 +64,6 @@ def _dispatch(options: argparse.Namespace, others: list[str]) -> int:
         from identity_effects.cli.verify import verify_record
 
         return verify_record(options)
-    if not (
-        others
-        or options.from_record
-        or options.profile
-        or (options.output or Path("results")).exists()
-    ):
-        from identity_effects.engine.warm_start import begin_import
-
-        begin_import("training")  # a first run waits for nothing as long as for TensorFlow
     from identity_effects.cli.run import reproduce, run_study
 
     if options.command == "run":

@@ -35,16 +35,18 @@ _FORCING = ("--force", "-f", "-F", "-R")
 
 
 def run_study(options: Namespace, others: list[str]) -> int:
-    return _Run(options.study, {"papers": False}, options).finish(others)
+    return _Run(options.study, {"papers": False}, options, others).finish(others)
 
 
 def reproduce(options: Namespace, others: list[str]) -> int:
     file = PROJECT / "config" / ("quick.yaml" if options.quick else "config.yaml")
-    return _Run(file, {}, options).finish(others)
+    return _Run(file, {}, options, others).finish(others)
 
 
 class _Run:
-    def __init__(self, file: Path, fixed: dict[str, Any], options: Namespace) -> None:
+    def __init__(
+        self, file: Path, fixed: dict[str, Any], options: Namespace, others: list[str]
+    ) -> None:
         if options.directory:
             raise InputError("--directory is set by this command. Use --output.")
         self._options, self._files = options, [file, *options.configfile]
@@ -55,11 +57,15 @@ class _Run:
         self._values |= {"adopt": True} if options.adopt else {}
         self._values |= {"from_record": True} if options.from_record else {}
         self._config = config = load_config(self._files, self._values)
+        self._results = self._directory / config.settings.results
+        if self._is_plain(others) and not (options.from_record or self._results.exists()):
+            cells = (cell for each in config.experiments.values() for cell in each.cells)
+            if any(cell.learner.libraries == "training" for cell in cells):
+                warm_start.begin_import("training")  # a first run's longest wait
         refuse_what_cannot_fit(config.experiments.values(), config.settings.memory_gb)
         for experiment in config.experiments.values():
             for cell in experiment.cells:
                 stand_in_dataset(cell, config.settings)
-        self._results = self._directory / config.settings.results
         self._jobs = make_plan(config).jobs
 
     def finish(self, others: list[str]) -> int:
