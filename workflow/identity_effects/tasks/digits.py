@@ -125,8 +125,8 @@ class Settings(SymbolTask):
         return self.train_size or self.known_count(DIGITS) * per_class, 2
 
     def planned_training_symbols(self, encoding: Encoding) -> int | None:
-        count = self.images and encoding.reads_images and class_count(self.images)
-        count = count or encoding.planned_symbols()
+        images = self.images if encoding.reads_images else None
+        count = class_count(images) if images else encoding.planned_symbols()
         return count and count - self.novel_count() - self.validation_count()
 
     def planned_dimension(self, encoding: Encoding | None) -> int:
