@@ -21,12 +21,12 @@ experiments:
         kind: language-model
         model: distilbert/distilgpt2
         revision: 2290a62682d06624634c1f46a6ad5be0f47f38aa
-        parameters: 82e6
+        parameters: 82000000
       - name: SmolLM2
         kind: language-model
         model: HuggingFaceTB/SmolLM2-135M
         revision: 93efa2f097d58c2a74874c7e644dbc9b0cee75a2
-        parameters: 135e6
+        parameters: 135000000
     trials: 40
 
 quick:
