@@ -21,7 +21,7 @@ from identity_effects.planning.training import Training
 from identity_effects.reporting.record import costs
 from identity_effects.store import record, storage
 from identity_effects.store.record import Payment, RecordedCell
-from identity_effects.store.trials import CellScores, load_scores, load_trials
+from identity_effects.store.trials import KIND, CellScores, load_scores, trials_in
 
 Writer = Callable[[Path], None]
 _MOST_EPOCHS, _EPOCHS_OF_AN_EXPERIMENT = 50, 20_000
@@ -77,16 +77,27 @@ def _experiment(plan: Plan, name: str, results: Path, payments: Mapping[Any, Any
     points = min(_MOST_EPOCHS, _EPOCHS_OF_AN_EXPERIMENT // (len(numbers) * len(trainings)))
     cells = []
     for key, training in trainings.items():
-        files = (results / file for file, _ in collection.unkeyed["files"].get(key, ()))
-        trained = {n: trial for file in files for n, trial in load_trials(file).items()}
-        paid = [of_trials[key, number] | {"code": training.code} for number in numbers]
+        trained, paid = {}, {}
+        for file, _ in collection.unkeyed["files"].get(key, ()):
+            stored = storage.load(results / file, KIND)
+            made = {"code": training.code, "versions": _versions(stored, training, results)}
+            trained |= (found := trials_in(stored))
+            paid |= {n: of_trials[key, n] | made for n in found if n in numbers}
         for number in numbers[: training.to_train.start]:
             assert training.taken
             trained[number] = training.taken.cell.trial(number)
             paid[number] = dict(training.taken.cell.payment(number))
         curves = [trained[number].curves for number in numbers]
-        cells.append(_cell(training, scores[key], curves, points, paid))
+        cells.append(_cell(training, scores[key], curves, points, [paid[n] for n in numbers]))
     return partial(record.save_cells, cells=cells, payments=shared)
+
+
+def _versions(trials: storage.Stored, training: Training, results: Path) -> dict[str, str]:
+    """The files name optional libraries too, which a job's timings do not."""
+    supplied = training.source.supply.files.values()
+    prepared = (results / file for job, file in supplied if job.rule == "prepare_encoding")
+    of_codes = (storage.load(file, "encodings").versions for file in prepared if file.exists())
+    return storage.merge_versions([trials.versions, *of_codes])
 
 
 def _cell(
