@@ -128,9 +128,9 @@ class TinyProject:
         write_study(copy_project(root))
         return cls(root)
 
-    def run(self, *arguments, succeeds=True):
+    def run(self, *arguments, succeeds=True, hooks=False):
         """Without the Snakefile's hooks, so that every job is listed."""
-        arguments = [*self._complete(arguments), "--no-hooks"]
+        arguments = [*self._complete(arguments), *["--no-hooks"] * (not hooks)]
         return run("snakemake", *arguments, cwd=self.root, succeeds=succeeds)
 
     def stale(self, *arguments):

@@ -87,7 +87,6 @@ figures:
       labels:
         encoding: ""
         kind: ""
-        cosine: cosine threshold
         new_images_accuracy: new images of 0 to 7
         test_accuracy: images of 8 and 9
 
@@ -102,12 +101,10 @@ record:
         {network_falls_short_ResNet-50.smallest_mean:.0%} with ResNet-50's, where chance is 50%.
         Neither lets it solve the task.
       when: {network_falls_short_DINOv2: supported, network_falls_short_ResNet-50: supported}
-    - says: Yet with both it rates 88 above 89.
-      when:
-        network_tells_88_from_89_DINOv2: supported
-        network_tells_88_from_89_ResNet-50: supported
-    - says: With both, a plain cosine ranks those pairs better than the network does.
-      when: {cosine_beats_network_DINOv2: supported, cosine_beats_network_ResNet-50: supported}
+    - says: >-
+        A plain cosine ranks those pairs better than the network does with DINOv2's codes, and not
+        with ResNet-50's.
+      when: {cosine_beats_network_DINOv2: supported, cosine_beats_network_ResNet-50: contradicted}
   figure: image_models_accuracy
   accuracies: image_models_digits
   protocol: >-

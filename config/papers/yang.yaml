@@ -97,6 +97,10 @@ record:
         heeds_the_examples_GPT-2: supported
     - says: It also prefers a position, the second, and so does better on ABB than on ABA.
       when: {prefers_the_first_symbol_GPT-2: contradicted}
+    - says: >-
+        The more recent SmolLM2 follows both rules, and makes the right choice for
+        {heeds_the_examples_SmolLM2.smallest_mean:.0%}.
+      when: {follows_each_rule_SmolLM2: supported, heeds_the_examples_SmolLM2: supported}
     - says: Of the ten published values, {yang_agreement.agrees} agree with ours.
       when: {yang_agreement.rows: 10}
   figure: yang_rules

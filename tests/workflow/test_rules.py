@@ -126,5 +126,6 @@ onsuccess:
 def test_the_scheduler_keeps_one_timer_however_many_jobs_have_finished(project):
     with (project.root / "Snakefile").open("a") as snakefile:
         snakefile.write(COUNT_TIMERS)
-    output = project.run("--forcerun", "describe_methods", "--max-jobs-per-timespan", "100/1h")
+    limit = "--max-jobs-per-timespan=100/1h"
+    output = project.run("--forcerun", "describe_methods", limit, hooks=True)
     assert "pending timers: 1\n" in output

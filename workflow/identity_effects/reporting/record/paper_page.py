@@ -176,7 +176,7 @@ def _making(paper: Paper, summary: Summary, parts: pd.DataFrame) -> Iterator[str
     adopted = [counted(summary.adopted_cells, "cell")] * bool(summary.adopted_cells)
     adopted += [f"{counted(epochs, 'epoch')} of the CNN"] * bool(epochs)
     taken = [counted(int(cells["taken"].sum()), "trial")] * bool(cells["taken"].any())
-    rules = parts.query("taken and rule != 'train_cells'")["rule"]
+    rules = parts.query("taken and rule not in ('train_cells', 'prepare_encoding')")["rule"]
     taken += [_SHARED_WORK[rule] for rule in rules.unique()]
     versions = merge_versions(parts["versions"].dropna())
     facts = {
