@@ -109,7 +109,7 @@ def save(
     """Store arrays, with what made them. A slash in an array's name makes a group.
 
     `versions` are those of the libraries, if not all of the arrays were made just now. `tightly`
-    sorts the bytes of numbers by their place first, which pays where few numbers repeat.
+    compresses text too, and sorts numbers' bytes by their place, which pays where few repeat.
     """
     import h5py
 
@@ -121,6 +121,9 @@ def save(
         file.attrs["code"] = code
         file.attrs["versions"] = json.dumps(versions or library_versions())
         for name, array in arrays.items():
+            if tightly and array.dtype.kind == "U":  # text of varying length is not compressed
+                text = np.char.encode(array, "utf-8")
+                array = text.view(h5py.string_dtype("utf-8", text.itemsize))
             if array.dtype.kind in "UO":
                 file.create_dataset(name, data=array.astype(object), dtype=h5py.string_dtype())
             elif compress and array.nbytes >= _COMPRESS_FROM_BYTES:
