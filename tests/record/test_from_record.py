@@ -16,7 +16,7 @@ from identity_effects.planning import plan as planning
 from identity_effects.planning import training as planned_training
 from identity_effects.planning.from_record import Record, file_code, file_settings
 from identity_effects.planning.plan import make_plan, spared_by_record
-from identity_effects.store import record
+from identity_effects.store import record, storage
 from identity_effects.store.record import RecordedCell
 
 PAID = {"commit": "c", "processor": "Abacus", "code": "", "seconds": 1.5, "cpu_seconds": 1.25}
@@ -155,3 +155,13 @@ def test_check_tells_the_time_from_scratch_whatever_the_record_has(tmp_path, mon
         check_study(tmp_path / "s.yaml")
     one, other = (line for line in capsys.readouterr().out.splitlines() if "From scratch" in line)
     assert one == other
+
+
+def test_a_copy_comes_back_whole_and_its_labels_take_next_to_no_room(tmp_path):
+    arrays = {"vectors": np.ones((9000, 2), np.float32), "symbols": np.array(["7", "ʃé"] * 4500)}
+    copied = {"kind": "encodings", "header": {"a": 1}, "code": "c"}
+    record.save_copy(tmp_path / "copy.h5", arrays, copied, [])
+    record.read(tmp_path / "copy.h5").restore(tmp_path / "back.h5")
+    back = storage.load(tmp_path / "back.h5", "encodings")
+    assert back.settings == {"a": 1} and all((back.arrays[n] == arrays[n]).all() for n in arrays)
+    assert (tmp_path / "copy.h5").stat().st_size < 20_000
