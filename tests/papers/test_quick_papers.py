@@ -1,7 +1,5 @@
 """One real run of the quick form of every paper that is not run by default."""
 
-from importlib.util import find_spec
-
 import pandas as pd
 import pytest
 import yaml
@@ -11,10 +9,11 @@ from identity_effects.config.papers import FOLDER
 from identity_effects.planning.plan import make_plan
 from project import ROOT, run
 
+PRETRAINED = ["image_models", "yang"]
 PAPERS = sorted(
     {path.stem for path in FOLDER.glob("*.yaml")}
     - {paper.name for paper in load_config().papers}
-    - (set() if find_spec("transformers") else {"image_models", "yang"})
+    - {*PRETRAINED}
 )
 ENTRANT = "sklearn.svm:SVC"
 pytestmark = pytest.mark.integration
@@ -86,3 +85,12 @@ def test_only_context_norm_passes_the_leaderboards_near_misses(quick):
 def test_an_entrant_is_trained_and_ranked(quick):
     entrant = table(quick, "leaderboard").set_index("learner").loc[ENTRANT]
     assert entrant["training"] > 0.6 > entrant["one-hot"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("paper", PRETRAINED)
+def test_a_study_of_pretrained_models_runs_on_the_real_ones(tmp_path, paper):
+    """It downloads them. Other tests have tiny models."""
+    pytest.importorskip("transformers")
+    run("identity_effects", "reproduce", paper, "--quick", "-C", f"papers=[{paper}]", cwd=tmp_path)
+    assert pd.read_csv(tmp_path / f"results/quick/tables/{paper}_claims.csv")["tests"].any()
