@@ -149,7 +149,8 @@ def test_changing_only_the_unseen_data_changes_no_training_input(
 
 
 @pytest.mark.parametrize(
-    "kind", [kind for kind, task in TASKS.items() if not task.default_encoding]
+    "kind",  # `in-context` trains nothing
+    [kind for kind, task in TASKS.items() if not task.default_encoding and kind != "in-context"],
 )
 def test_a_task_with_vectors_of_its_own_trains_on_the_same_whatever_is_tested(kind):
     before, after = {

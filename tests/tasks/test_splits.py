@@ -69,7 +69,9 @@ def test_more_training_symbols_add_to_the_fewer_and_change_no_other_split(make, 
         assert used(small, small.train) < used(large, large.train)
         for split in ("test", "validation"):
             assert shown(small, small.splits[split]) == shown(large, large.splits[split])
-    train, test, validation = (used(large, split) for split in large.splits.values())
+    train, test, validation = (
+        used(large, large.splits[name]) for name in ("train", "test", "validation")
+    )
     assert (len(test), len(validation), len(train | test | validation)) == (4, 3, 20)
     assert large.validation.labels.mean() == 0.5
 
