@@ -77,7 +77,8 @@ def _experiment(plan: Plan, name: str, results: Path, payments: Mapping[Any, Any
     points = min(_MOST_EPOCHS, _EPOCHS_OF_AN_EXPERIMENT // (len(numbers) * len(trainings)))
     cells = []
     for key, training in trainings.items():
-        trained, paid = {}, {}
+        trained: dict[int, Trial] = {}
+        paid: dict[int, Payment] = {}
         for file, _ in collection.unkeyed["files"].get(key, ()):
             stored = storage.load(results / file, KIND)
             made = {"code": training.code, "versions": _versions(stored, training, results)}
