@@ -108,7 +108,7 @@ def test_noise_is_independent_and_has_its_sd():
         task = api.make_task("digits", {"kind": "noisy-one-hot", "noise": sd}, trials=10)
         return np.array(
             [
-                data.codebook - np.eye(10)[data.symbols.astype(int)]
+                (data.codebook - np.eye(10)[data.symbols.astype(int)])[:100]  # later rows repeat
                 for data in task.datasets.values()
             ]
         )

@@ -58,7 +58,7 @@ def adopted(results, outcome=outcome):
     def train(numbers):
         trained.extend(numbers)
         for trial in numbers:
-            trials.add(trial, outcome(trial), DATASETS[trial])
+            trials.add(trial, outcome(trial), DATASETS[trial], ())
 
     trials.adopt(train, DATASETS, "new")
     return trials, trained
@@ -85,7 +85,7 @@ def test_trials_keep_the_versions_that_made_them(tmp_path):
     store(tmp_path, "new", range(30), versions={"tensorflow": "1.0"})
     trials = stored(tmp_path)
     assert trials.versions == {"tensorflow": "1.0"}
-    trials.add(30, outcome(30), DATASETS[30])
+    trials.add(30, outcome(30), DATASETS[30], ())
     assert trials.versions["tensorflow"] == f"1.0 and {storage.library_versions()['tensorflow']}"
 
 
