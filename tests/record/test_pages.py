@@ -74,15 +74,15 @@ def test_the_front_page_sums_up_each_paper(folder):
     head, one, two, _, _ = read(folder, "README").split("\n## ")
     assert "**A trial run.**" in head
     assert "Does one hold?" in one and "(figures/one_second.png)" in one and "one_first" not in one
-    assert "The paper's 7 claims:** 1 supported and 6 contradicted." in one
+    assert "The paper's 7 claims:** 1 holds in most trials and 6 contradicted." in one
     assert "[2 of 3](tables/one_agreement.md)" in one
     assert one.count("(contradicted)") == 4 and "and [2 more]" in one
-    assert "Our own 1 claim:** 1 contradicted." in two and "The paper's" not in two
+    assert "Our own 1 claim:** 1 fails in most trials." in two and "The paper's" not in two
     assert "(figures/two_first.png)" in two and "Published values" not in two
 
 
 def test_a_reason_is_given_with_the_runs_numbers(folder):
-    assert "with 0 of 1 tests for it and 1 against. It is 0.9." in read(folder, "two")
+    assert re.search(r"0 of 1 tests for it and 1 against\. .*\. It is 0\.9\.", read(folder, "two"))
     assert read(folder, "one").count("We know no reason") == 6
 
 
