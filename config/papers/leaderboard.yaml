@@ -232,7 +232,8 @@ record:
     says: >-
       Networks that are built to compare their inputs usually generalise where standard ones fail,
       but what they learn is “similar”: they get at most
-      {comparers_learn_similarity.largest_mean:.0%} right when unequal items are nearly the same.
+      {comparers_learn_similarity.largest_mean:.0%} right
+      on pairs whose unequal items are nearly the same.
     when:
       shared_comparers_break_through: [mixed, supported, holds in most trials]
       shared_comparers_break_through.supported: [4, 5, 6]
