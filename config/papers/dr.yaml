@@ -508,7 +508,7 @@ record:
         {ceiling_plain.largest_mean:.0%} of new pairs right, depending on the vectors' length. DR
         units at its input do help: on short vectors it gets a further
         {small_beats_plain_early.smallest_mean:.0%} to {small_beats_plain_early.largest_mean:.0%}
-        right.
+        of the pairs right.
       when: {ceiling_plain: [mixed, contradicted], small_beats_plain_early: supported}
     - says: >-
         They also help a feedforward network with unseen letters in Haar or distributed codes, but

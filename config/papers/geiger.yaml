@@ -161,8 +161,8 @@ record:
     - says: >-
         In most trials, a feedforward network learns from 2,004 examples whether two new vectors are
         equal, and on average it gets {basic_equality.smallest_mean:.0%} or more right. Whether two
-        pairs are alike (hierarchical equality) it learns from 95,104, to
-        {hierarchical_equality.smallest_mean:.0%} or more.
+        pairs are alike (hierarchical equality) it learns from 95,104 examples, and then gets
+        {hierarchical_equality.smallest_mean:.0%} or more right.
       when:
         basic_equality: &holds [supported, holds in most trials]
         hierarchical_equality: *holds

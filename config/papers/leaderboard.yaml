@@ -231,9 +231,8 @@ record:
   headline:
     says: >-
       Networks that are built to compare their inputs usually generalise where standard ones fail,
-      but what they learn is “similar”: they get at most
-      {comparers_learn_similarity.largest_mean:.0%} right
-      on pairs whose unequal items are nearly the same.
+      but unless they normalise their inputs they learn only “similar”: on pairs of nearly equal
+      items they average at most {comparers_learn_similarity.largest_mean:.0%} right.
     when:
       shared_comparers_break_through: [mixed, supported, holds in most trials]
       shared_comparers_break_through.supported: [4, 5, 6]

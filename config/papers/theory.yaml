@@ -173,7 +173,8 @@ record:
   headline:
     says: >-
       The published theorems that explain this failure hold for feedforward networks, but the one
-      for recurrent networks is false as printed.
+      for recurrent networks is false as printed: it allows them no preference for equal pairs, and
+      they have a small one.
     when: {theorem_4: supported, theorem_6: supported, theorem_5: contradicted}
   figure: theory_input_scale
   ratings: [theory_codes, theory_adam, theory_scale, theory_scale_sgd]

@@ -33,10 +33,7 @@ learned the rule, and 0 if it cannot tell them apart.
 tell. Where they are too few to speak for the mean, it may still *hold* or *fail in most trials*.
 - A published value *agrees* if ours is within sampling error of it, plus a small allowance.
 """
-_EARLIER_RULES = (
-    "These verdicts were made under earlier rules, by which “mixed” needed no test against the "
-    "claim, and a few agreeing trials could speak for the mean."
-)
+_EARLIER_RULES = "These verdicts were made under earlier rules, and some may change under today's."
 
 
 def write_front(folder: Path, papers: Sequence[Summary], note: str = "") -> None:
@@ -120,5 +117,7 @@ def _making(papers: Sequence[Summary]) -> Iterator[str]:
     if earlier := [markdown(paper.title) for paper in papers if paper.earlier_rules]:
         yield (
             "These pages were written by the commit in the table, and cannot be made again without "
-            f"training, since not all their trials are shipped: {'; '.join(earlier)}."
+            f"training, since not all their trials are shipped: {'; '.join(earlier)}. By their "
+            "rules “mixed” needed no test against the claim, and a few agreeing trials could speak "
+            "for the mean."
         )
