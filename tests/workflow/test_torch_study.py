@@ -57,8 +57,8 @@ def test_a_study_is_planned_and_run_without_tensorflow(tmp_path, monkeypatch):
 
 def test_without_pytorch_a_run_says_what_to_install_before_any_job(tmp_path, monkeypatch):
     printed = run_without("torch", ABSTRACTOR, tmp_path, monkeypatch, succeeds=False)
-    assert '[torch]"' in printed
-    assert "Traceback" not in printed
+    [line] = printed.splitlines()
+    assert '[torch]"' in line
     assert not (tmp_path / "out/datasets").exists()
 
 

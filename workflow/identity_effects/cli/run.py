@@ -81,7 +81,8 @@ class _Run:
             others = list(seen_from(self._directory, others))
         with _noting_interruption() as interruptions:
             status, display = self._snakemake(others)
-            if not (display.ran or interruptions):
+            was_refused = status == 2 and not display.tracker  # in one line, before any job
+            if (was_refused or not display.ran) and not interruptions:
                 return status
             causes = display.causes() if status else []
             config, jobs = self._config, self._jobs
