@@ -122,7 +122,7 @@ class WholeModel(SettingsGroup):
         if not isinstance(found, str):
             raise InputError(
                 f"{self.model} is not in {hub.constants.HF_HUB_CACHE}. On a cluster, set HF_HOME "
-                "to a shared folder. To download it again, delete models/ in the results."
+                "to a shared folder. To download it again, delete datasets/models/."
             )
         return Path(found).parent
 
