@@ -65,8 +65,7 @@ def _make_pages(only_check: bool) -> int:
     from identity_effects.reporting.record.summary import Summary
 
     published = PROJECT / PUBLISHED
-    known = sorted(path.stem for path in papers.FOLDER.glob("*.yaml"))
-    order = list(dict.fromkeys([*load_config().settings.default_papers, *known]))
+    order = list(dict.fromkeys([*load_config().settings.default_papers, *papers.names()]))
     whole, planned = [], {}
     for name in order:
         plan = _plan([name], True)

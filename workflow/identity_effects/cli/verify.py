@@ -22,7 +22,7 @@ _SKIPPED = "not verified"
 
 def verify_record(options: Namespace) -> int:
     outcomes: Counter[str] = Counter()
-    for name in options.papers or sorted(path.stem for path in papers.FOLDER.glob("*.yaml")):
+    for name in options.papers or papers.names():
         plan = make_plan(load_config(values={"papers": [name], "from_record": True}))
         trainings = [training for cells in plan.trainings.values() for training in cells]
         trials = sample(trainings, options.cells, options.seconds, Random(f"{options.seed} {name}"))

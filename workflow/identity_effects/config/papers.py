@@ -66,7 +66,7 @@ class PaperEntry(SettingsGroup):
     tables: dict[str, Any] = Field(default_factory=dict)
     """By file name, each made by a `function`."""
     jobs: str = ""
-    """A module whose `add_jobs` and `snapshots` plan what `figures` and `tables` cannot say."""
+    """A module whose `add_jobs` and `encoding_uses` plan what the keys above cannot say."""
     record: Record = Record()
     """Its part of the record."""
 
@@ -106,8 +106,12 @@ class Paper:
             }
 
 
+def names() -> list[str]:
+    return sorted(path.stem for path in FOLDER.glob("*.yaml"))
+
+
 def read_paper(name: str, asked_in: Document, key: Key) -> Paper:
-    known = [path.stem for path in FOLDER.glob("*.yaml")]
+    known = names()
     if name not in known:
         raise asked_in.error(key, f"there is no paper {name!r}. {suggest(name, known)}")
     document = Document()
@@ -149,9 +153,9 @@ def _refuse_unknown_names(paper: Paper, papers: list[str]) -> None:
     for key, written in sentences.items():
         for name in sorted(validate(Sentence, written, paper.document, ("record", *key)).sources):
             check(name, claims + tables, "claim or table", *key, "when")
-    for study, names in record.further.items():
+    for study, further in record.further.items():
         check(study, papers, "paper", "further", study)
-        for name in names:
+        for name in further:
             check(name, claims, "claim", "further", study)
 
 
