@@ -15,6 +15,7 @@ from identity_effects.config.figures import Declared, FigureEntry
 from identity_effects.config.model import Settings
 from identity_effects.config.papers import PaperEntry, Record
 from identity_effects.core import registry
+from identity_effects.core.settings import meaning
 from identity_effects.learners.custom.options import FOUND_OUT
 from identity_effects.learners.libraries import pytorch
 from identity_effects.learners.settings import Learner
@@ -133,15 +134,15 @@ def _defaults(kind: str) -> str:
 def _table(model: type[BaseModel], without: type[BaseModel] | None = None) -> str:
     rows = ["| Key | Default | Meaning |", "|---|---|---|"]
     properties = model.model_json_schema()["properties"]
-    for name, field in model.model_fields.items():
-        if not field.description or (without and name in without.model_fields):
+    for name in model.model_fields:
+        if not meaning(model, name) or (without and name in without.model_fields):
             continue
         default, choices = properties[name].get("default"), properties[name].get("enum")
         shown = "" if default is None or isinstance(default, dict) else _as_yaml(default)
-        meaning = " ".join(field.description.split()).replace("|", "\\|")
+        text = " ".join(meaning(model, name).split()).replace("|", "\\|")
         if choices:
-            meaning = f"{', '.join(f'`{choice}`' for choice in choices)}. {meaning}"
-        rows.append(f"| `{name}` | {shown} | {meaning} |")
+            text = f"{', '.join(f'`{choice}`' for choice in choices)}. {text}"
+        rows.append(f"| `{name}` | {shown} | {text} |")
     return "\n".join(rows) + "\n" if rows[2:] else "It has no settings.\n"
 
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 
 from identity_effects.config.reading import Document, Key
+from identity_effects.core.settings import meaning
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -36,7 +37,7 @@ def validate(model: type[Model], values: Mapping[str, Any], document: Document, 
         )
     if first["type"] == "value_error":
         raise document.error((*key, *place), str(first["ctx"]["error"]))
-    description = owner.model_fields[place[-1]].description if place else None
+    description = meaning(owner, place[-1]) if place else ""
     hint = f" ({' '.join(description.split())})" if description else ""
     if first["type"] == "missing":
         raise document.error((*key, *place), f"is missing. Add it.{hint}")
