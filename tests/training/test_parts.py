@@ -107,12 +107,14 @@ def test_regions_give_the_plain_gradient(widths, clusters):
 
 
 @pytest.mark.parametrize("fusion", ["none", "early", "mid"])
-@pytest.mark.parametrize("depth", [1, 2])
+@pytest.mark.parametrize(("depth", "examples"), [(1, 520), (2, 520), (3, 40)])
 @pytest.mark.parametrize("kind", ["feedforward", "lstm"])
-def test_a_shortcut_gives_the_formulas_outputs_and_gradients(kind, depth, fusion, make_dataset):
+def test_a_shortcut_gives_the_formulas_outputs_and_gradients(
+    kind, depth, examples, fusion, make_dataset
+):
     units = 128 if kind == "feedforward" else 3
     learner = Learner(kind=kind, depth=depth, units=units, fusion=fusion, init_std=0.5)
-    dataset = make_dataset(examples=520)
+    dataset = make_dataset(examples=examples)
     network = learner.network_for(dataset)
     weights = tf.nest.map_structure(tf.constant, initial_weights(learner, dataset, 0, 0))
     batch = Batch(tf.constant(dataset.codebook), tf.constant(dataset.train.items))

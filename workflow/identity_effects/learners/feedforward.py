@@ -151,14 +151,13 @@ class Feedforward(Network):
         """Backward passes of their own, for plain ReLU layers that outweigh the bookkeeping."""
         from identity_effects.learners.shortcuts.relu_readout import relu_readout
         from identity_effects.learners.shortcuts.relu_stack import relu_stack
+        from identity_effects.learners.shortcuts.small_products import affine
 
         is_plain = self.activation == "relu" and dropout is no_dropout and "bias_0" in weights
         if self.window or self.prior or not (training and is_plain and self.shape.outputs == 1):
             return None
         examples, units = batch.items.shape[0], weights["input_kernel"].shape[1]
-        # Examples share linear regions only if they are made of few vectors.
-        has_regions = examples >= 4 * units and batch.has_few_rows()
-        if units < 128 or not (examples >= 32 if self.depth == 1 else has_regions):
+        if units < 128 or examples < 32:
             return None
         vectors = batch.vectors()
         inputs, (direction, offset) = self._input(vectors), stack.readout(weights)
@@ -168,6 +167,12 @@ class Feedforward(Network):
             if self.fusion == "mid":
                 offset += tf.linalg.matvec(stack.differences(vectors), direction[units:])
             return Pass(relu_readout(inputs, kernels[0], biases[0], direction[:units]) + offset)
+        # Examples share linear regions only if they are made of few vectors.
+        if examples < 4 * units or not batch.has_few_rows():
+            values = self._fused("mid", tf.nn.relu(affine(inputs, kernels[0], biases[0])), vectors)
+            for kernel, bias in zip(kernels[1:], biases[1:], strict=True):
+                values = tf.nn.relu(affine(values, kernel, bias))
+            return Pass(tf.linalg.matvec(values, direction) + offset)
         if self.fusion == "mid":
             inputs = self._fused("mid", inputs, vectors)
             kernels[0], biases[0] = _passing_on(kernels[0], biases[0], inputs.shape[1])
