@@ -77,6 +77,7 @@ def test_the_front_page_sums_up_each_paper(folder):
     assert "The paper's 7 claims:** 1 holds in most trials and 6 contradicted." in one
     assert "[2 of 3](tables/one_agreement.md)" in one
     assert one.count("(contradicted)") == 4 and "and [2 more]" in one
+    assert one.split("What stays open")[1].count("(holds in most trials)") == 1
     assert "Our own 1 claim:** 1 fails in most trials." in two and "The paper's" not in two
     assert "(figures/two_first.png)" in two and "Published values" not in two
 

@@ -177,12 +177,19 @@ def test_the_time_left_follows_the_pace_and_a_chain_is_not_spread_over_cores(tmp
     assert tracker.seconds_left() == pytest.approx(3 * (20 + 30))
 
 
-def test_the_time_left_does_not_take_compiling_for_the_pace(tmp_path, monkeypatch):
-    job, shares = Job("train_cells", "any", {}, seconds=10), iter([0, 0, 0.1, 0.2])
+@pytest.mark.parametrize(("estimate", "steps"), [(10, 10), (40_000, 1000)])
+def test_the_time_left_is_known_early_and_does_not_take_compiling_for_the_pace(
+    tmp_path, monkeypatch, estimate, steps
+):
+    job, shares = (
+        Job("train_cells", "any", {}, seconds=estimate),
+        iter([0, 0, 1 / steps, 2 / steps]),
+    )
     monkeypatch.setattr("identity_effects.cli.tracking.stored_share", lambda *_: next(shares))
     tracker = Tracker([job], tmp_path, started=0, cores=1)
     storage.write_text(tracker.log(job), "")
-    for seconds, left in [(0, None), (30, None), (2, pytest.approx(8 * 2))]:
+    step = 2 * estimate / steps
+    for seconds, left in [(0, None), (30, None), (step, pytest.approx((steps - 2) * step))]:
         tracker.look(seconds)
         assert tracker.seconds_left() == left
 

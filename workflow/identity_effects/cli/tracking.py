@@ -10,7 +10,7 @@ from identity_effects.engine.forecast import stored_share, wall_seconds
 from identity_effects.engine.receipts import read_receipt, receipt_name
 
 # Before so much is done, start-up costs would pass for the pace.
-_SHARE_FOR_AN_ESTIMATE = 0.03
+_SHARE_FOR_AN_ESTIMATE, _SECONDS_FOR_AN_ESTIMATE = 0.03, 30
 _FAILURE = re.compile(r"^(Error: |Traceback |F\d{4} )", re.MULTILINE)
 # As TensorFlow logs it, just before it ends the process.
 _FATAL = re.compile(r"^F\d{4} .*? (\w+)\.\w+:\d+\] (.*)", re.MULTILINE)
@@ -59,7 +59,8 @@ class Tracker:
         since = self._first_step | {job: (self._stored_before[job], 0) for job in self.finished}
         done = sum(job.seconds * (self._share[job] - share) for job, (share, _) in since.items())
         estimates = {job: job.seconds * (1 - share) for job, share in self._share.items()}
-        if done <= _SHARE_FOR_AN_ESTIMATE * (done + sum(estimates.values())):
+        whole = done + sum(estimates.values())
+        if done <= min(_SHARE_FOR_AN_ESTIMATE * whole, _SECONDS_FOR_AN_ESTIMATE):
             return None
         pace = sum(self._busy_at_last_step[job] - busy for job, (_, busy) in since.items()) / done
         left = {

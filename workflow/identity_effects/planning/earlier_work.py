@@ -68,7 +68,10 @@ class EarlierWork:
         cells = sum(folder.startswith("trials/") for folder in folders)
         parts = [counted(cells, "cell")] * (cells > 0)
         parts += sorted({work.subject for work in again if work.subject})
-        what = f"The code has changed since the training of {' and '.join(parts)}."
+        # A cell's code includes that of its encodings, and the record's copies have another.
+        took = (self._results / "datasets/record").is_dir()
+        cause = "The code, or the source of the CNN's encodings," if took else "The code"
+        what = f"{cause} has changed since the training of {' and '.join(parts)}."
         cost = f"about {format_duration(sum(work.seconds for work in again))} on one core"
         if self._adopt:
             return f"{what} A sample is trained again. The rest ({cost}) is kept if it repeats."

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from identity_effects.analysis.claims import HOLDS_IN_MOST, INCONCLUSIVE
 from identity_effects.core.progress import format_duration
 from identity_effects.reporting.markup import markdown
 from identity_effects.reporting.record.answer import FAILURES
@@ -13,7 +14,7 @@ from identity_effects.reporting.tables import as_markdown
 from identity_effects.store import storage
 from identity_effects.store.csv_tables import write_csv
 
-_MOST_FAILURES = 4
+_MOST_LISTED = 4
 _STAGES = ["rule", "experiment", "seconds", "cpu_seconds", "paper"]
 TITLE = "What the reproduction found"
 SUBJECT = (
@@ -82,7 +83,9 @@ def _section(paper: Summary) -> Iterator[str]:
     if paper.earlier_rules:
         yield f"See [its design, departures and assumptions](../../config/papers/{paper.name}.md)."
     cost = f"- **Cost:** {format_duration(paper.cpu_seconds)} of processor time."
-    verdicts = "\n".join([*paper.findings(), *_failures(paper), cost])
+    failed = _claims(paper, "What failed", FAILURES, "#what-failed-and-the-likely-reason")
+    left_open = _claims(paper, "What stays open", (HOLDS_IN_MOST, INCONCLUSIVE))
+    verdicts = "\n".join([*paper.findings(), *failed, *left_open, cost])
     yield from _folded("The verdicts", [verdicts, _EARLIER_RULES * paper.earlier_rules])
 
 
@@ -90,17 +93,19 @@ def _folded(heading: str, parts: Iterable[str]) -> list[str]:
     return [f"<details><summary>{heading}</summary>", *parts, "</details>"]
 
 
-def _failures(paper: Summary) -> Iterator[str]:
-    """The paper's claims before ours, and the clearest failures first."""
-    failed = [claim for claim in paper.claims if claim["verdict"] in FAILURES]
-    failed.sort(key=lambda claim: (claim["ours"], FAILURES.index(claim["verdict"])))
-    if failed:
-        yield "- **What failed:**"
-    for claim in failed[:_MOST_FAILURES]:
+def _claims(
+    paper: Summary, heading: str, verdicts: Sequence[str], anchor: str = ""
+) -> Iterator[str]:
+    """Those with these verdicts, in that order, and the paper's before ours."""
+    claims = [claim for claim in paper.claims if claim["verdict"] in verdicts]
+    claims.sort(key=lambda claim: (claim["ours"], verdicts.index(claim["verdict"])))
+    if claims:
+        yield f"- **{heading}:**"
+    for claim in claims[:_MOST_LISTED]:
         whose = "our claim, " * claim["ours"]
         yield f"  - “{markdown(claim['statement'])}” ({whose}{claim['verdict'].split(' under')[0]})"
-    if others := failed[_MOST_FAILURES:]:
-        yield f"  - and [{len(others)} more]({paper.name}.md#what-failed-and-the-likely-reason)"
+    if others := claims[_MOST_LISTED:]:
+        yield f"  - and [{len(others)} more]({paper.name}.md{anchor})"
 
 
 def _making(papers: Sequence[Summary]) -> Iterator[str]:
