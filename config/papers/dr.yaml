@@ -503,12 +503,12 @@ record:
     units, which give it |x − y|, help?
   answer:
     - says: >-
-        The paper finds that a plain network stays near chance. With the settings that we had to
-        assume, it gets anything from {ceiling_plain.smallest_mean:.0%} to
-        {ceiling_plain.largest_mean:.0%} of new pairs right, depending on the vectors' length. DR
-        units at its input do help: on short vectors it gets a further
-        {small_beats_plain_early.smallest_mean:.0%} to {small_beats_plain_early.largest_mean:.0%}
-        of the pairs right.
+        The paper finds that a plain network stays near chance, and that DR units help. With the
+        settings that we had to assume, the plain one gets anything from
+        {ceiling_plain.smallest_mean:.0%} to {ceiling_plain.largest_mean:.0%} of new pairs right,
+        depending on the vectors' length. DR units at its input do help: on short vectors they put
+        another {small_beats_plain_early.smallest_mean:.0%} to
+        {small_beats_plain_early.largest_mean:.0%} of all pairs right.
       when: {ceiling_plain: [mixed, contradicted], small_beats_plain_early: supported}
     - says: >-
         They also help a feedforward network with unseen letters in Haar or distributed codes, but
@@ -520,8 +520,8 @@ record:
   headline:
     says: >-
       Giving a network the difference of two bit vectors helps it to learn whether they are equal,
-      but with the settings that we had to assume it can reach {ceiling_plain.largest_mean:.0%}
-      without that, where the paper reports chance.
+      but with the settings that we had to assume it reaches {ceiling_plain.largest_mean:.0%}
+      without that at one length of vector, where the paper reports chance.
     when: {ceiling_plain: [mixed, contradicted], small_beats_plain_early: supported}
   further:
     dr_forks: [at_chance_plain, ceiling_plain, fits_plain, imperfect_early, near_perfect_mid]

@@ -256,8 +256,8 @@ record:
     - says: >-
         As the paper says, it depends on the vectors that stand for the symbols. If they are all at
         right angles (one-hot or Haar codes), a feedforward network usually cannot tell a new pair
-        YY from YZ. If they overlap (distributed codes), an LSTM partly can, and so can that
-        network: it rates equal pairs {distributed_codes_generalise_feedforward.smallest_mean:.2f} to
+        YY from YZ. If they overlap (distributed codes), both it and an LSTM partly can:
+        the former rates equal pairs {distributed_codes_generalise_feedforward.smallest_mean:.2f} to
         {distributed_codes_generalise_feedforward.largest_mean:.2f} higher, on a scale from 0 to 1.
       when:
         orthogonal_codes_fail_feedforward: &holds [supported, holds in most trials]

@@ -231,8 +231,9 @@ record:
   headline:
     says: >-
       Networks that are built to compare their inputs usually generalise where standard ones fail,
-      but unless they normalise their inputs they learn only “similar”: on pairs of nearly equal
-      items they average at most {comparers_learn_similarity.largest_mean:.0%} right.
+      but unless small differences are magnified for them they learn only “similar”: asked whether
+      two close vectors are the same, they average at most
+      {comparers_learn_similarity.largest_mean:.0%} right, where chance is 50%.
     when:
       shared_comparers_break_through: [mixed, supported, holds in most trials]
       shared_comparers_break_through.supported: [4, 5, 6]

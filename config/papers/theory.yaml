@@ -163,8 +163,8 @@ record:
     - says: >-
         The theorems on feedforward networks hold, in exact checks on real training runs. The one
         on recurrent networks is false as printed: it allows an LSTM no preference for equal pairs
-        of unseen symbols, and we find one of up to {theorem_5.largest_mean:.2f}, where a learned
-        rule would give 1.
+        of unseen symbols, and with large initial weights we find one of up to
+        {theorem_5.largest_mean:.2f} under its optimizer, SGD. A learned rule would give 1.
       when: {theorem_4: supported, theorem_6: supported, theorem_5: contradicted}
     - says: >-
         Just outside the theorems, with the Adam optimizer and Haar codes, a feedforward network

@@ -172,8 +172,8 @@ record:
     - says: >-
         With context normalisation, that network (the ESBN) learns three rules from five symbols,
         and in most trials gets over 90% right on new ones. A Transformer learns the simplest rule,
-        same or different, from five symbols too. From two it falls behind, and misses a further
-        {esbn_beats_transformer.largest_mean:.0%} of the problems.
+        same or different, from five symbols too. From two it falls behind, and gets wrong
+        {esbn_beats_transformer.largest_mean:.0%} more of all problems than the ESBN does.
       when:
         from_five_symbols_esbn: &holds [supported, holds in most trials]
         esbn_learns_match_to_sample: *holds

@@ -28,13 +28,18 @@ are random and at right angles to each other, and *distributed* codes have sever
 - A *probe* is an input that the trained network *rates*, from 0 (breaks the rule) to 1 (follows \
 it). The *gap* is how much higher it rates equal than unequal pairs of unseen symbols: 1 if it has \
 learned the rule, and 0 if it cannot tell them apart.
+- *DR units* and *ERBP* give a network the difference of two items, or pull its weights towards \
+it. The *ESBN*, *CoRelNet* and the *Abstractor* are built to work with similarities between items. \
+The *AUC* is the chance that a right example is rated above a wrong one.
 - A claim is *supported* if all its tests are. It is *contradicted* if a test goes against it, or \
 *not reproduced* where we had to assume settings, and *mixed* if another test supports it. It is \
 *at most small* if any effect lies within a small margin, and *inconclusive* if the trials cannot \
 tell. Where they are too few to speak for the mean, it may still *hold* or *fail in most trials*.
 - A published value *agrees* if ours is within sampling error of it, plus a small allowance.
 """
-_EARLIER_RULES = "These verdicts were made under earlier rules, and some may change under today's."
+_EARLIER_RULES = (
+    "Not all its trials are shipped, and its verdicts follow [earlier rules](#how-it-was-made)."
+)
 
 
 def write_front(folder: Path, papers: Sequence[Summary], note: str = "") -> None:
@@ -123,6 +128,7 @@ def _making(papers: Sequence[Summary]) -> Iterator[str]:
         yield (
             "These pages were written by the commit in the table, and cannot be made again without "
             f"training, since not all their trials are shipped: {'; '.join(earlier)}. By their "
-            "rules “mixed” needed no test against the claim, and a few agreeing trials could speak "
-            "for the mean."
+            "rules “mixed” needed no test against the claim, a few trials that agreed could settle "
+            "a claim on the mean, and a claim with many tests was harder to support. So some "
+            "verdicts may change, but the measured values do not depend on these rules."
         )
