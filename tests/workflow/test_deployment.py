@@ -127,6 +127,7 @@ def repository(tmp_path):
     folder = copy_project(tmp_path / "repository")
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, folder)
+    shutil.copytree(ROOT / "record", folder / "record")
     execute("git", "init", cwd=folder)
     execute("git", "add", ".", cwd=folder)
     execute("git", "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "Test", cwd=folder)
@@ -160,7 +161,7 @@ def environment(tmp_path_factory):
 def assert_installed_whole(repository, environment):
     [package] = environment.glob("lib/*/site-packages/identity_effects")
     for name in execute("git", "ls-files", cwd=repository).splitlines():
-        if re.match(r"Snakefile|config/|envs/|profiles/|workflow/", name):
+        if re.match(r"Snakefile|config/|envs/|profiles/|record/|workflow/", name):
             inside = name.removeprefix("workflow/identity_effects/")
             copy = package / inside if inside != name else package / "_project" / name
             assert copy.read_bytes() == (repository / name).read_bytes(), name
@@ -189,6 +190,8 @@ def test_an_installed_package_runs_from_an_empty_folder(
         is_finished = not targets
     rest = execute(command, "reproduce", "--quick", "--dry-run", cwd=folder)
     assert bool(jobs(rest)) != is_finished
+    execute(command, "reproduce", "figure_7", "--from-record", cwd=folder)
+    assert list(folder.glob("results/figures/fig07*.pdf")) and not list(folder.glob("results/cnn"))
 
     write_study(folder)
     execute(command, "run", "study.yaml", "--output", "out", cwd=folder)
