@@ -332,15 +332,18 @@ def test_a_learners_description_rekeys_the_methods_that_quote_it(fresh):
     assert changed == quoting | {("write_page", "index")}
 
 
-def test_the_launcher_compiles_a_users_helper_from_its_source(tmp_path):
-    """Python trusts bytecode after an edit that keeps the size and the timestamp."""
-    script = """
+@pytest.mark.parametrize(
+    ("mode", "plain"), [("TIMESTAMP", "1"), ("UNCHECKED_HASH", "1"), ("CHECKED_HASH", "2")]
+)
+def test_the_launcher_never_runs_outdated_bytecode(tmp_path, mode, plain):
+    """Python trusts most bytecode after an edit that keeps the size and the timestamp."""
+    script = f"""
 import os, pathlib, py_compile
 from identity_effects.engine import launch
 helper = pathlib.Path("helper.py")
 helper.write_text("UNITS = 1")
 os.utime(helper, (1000, 1000))
-py_compile.compile(helper, invalidation_mode=py_compile.PycInvalidationMode.TIMESTAMP)
+py_compile.compile(helper, invalidation_mode=py_compile.PycInvalidationMode.{mode})
 helper.write_text("UNITS = 2")
 os.utime(helper, (1000, 1000))
 print(__import__("helper").UNITS)
@@ -349,7 +352,7 @@ launch._distrust_bytecode(())
 print(__import__("helper").UNITS)
 """
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
-    assert printed.split() == ["1", "2"]
+    assert printed.split() == [plain, "2"]
 
 
 def test_the_code_of_kept_items_trains_nothing_again(fresh):

@@ -6,6 +6,7 @@ import importlib.util
 import sys
 import sysconfig
 from collections.abc import Collection
+from contextlib import suppress
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType
@@ -16,7 +17,7 @@ PACKAGE = Path(__file__).resolve().parents[1]
 def _distrust_bytecode(watched: Collection[str]) -> None:
     """Python runs a module's cached bytecode after an edit that kept its size and timestamp.
 
-    Only libraries may use that cache: the rest is compiled from the source that was fingerprinted.
+    Only libraries may use such bytecode. The rest must be the source that was fingerprinted.
     """
     cached, standard = SourceFileLoader.get_code, sysconfig.get_path("stdlib")
 
@@ -25,9 +26,18 @@ def _distrust_bytecode(watched: Collection[str]) -> None:
         is_library = path.startswith(standard) or "-packages" in path
         if is_library and path not in watched and not path.startswith(str(PACKAGE)):
             return cached(loader, fullname)
+        if _is_checked_by_hash(Path(importlib.util.cache_from_source(path))):
+            return cached(loader, fullname)
         return loader.source_to_code(loader.get_data(path), path)
 
     SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
+
+
+def _is_checked_by_hash(bytecode: Path) -> bool:
+    """Python compares such a file with the source's content (PEP 552). `./run` writes them."""
+    with suppress(OSError):
+        return bytecode.read_bytes()[4:5] == b"\x03"
+    return False
 
 
 def _import_this_package() -> None:
