@@ -1,5 +1,6 @@
 """What `identity-effects` prints, and how it fails."""
 
+import io
 import os
 import pty
 import re
@@ -210,6 +211,15 @@ def test_a_cell_too_large_for_the_memory_is_refused_at_once(tmp_path, capsys, co
     [line] = capsys.readouterr().err.splitlines()
     # It has 4.2 billion weights, and Adam keeps two more numbers for each.
     assert "line 2: experiments.e" in line and float(line.split("about ")[1].split()[0]) > 4.2 * 12
+
+
+def test_a_terminal_without_unicode_gets_escapes(tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.stdout", terminal := io.TextIOWrapper(io.BytesIO(), "ascii"))
+    (tmp_path / "codes.csv").write_text("θ,1,0\nb,0,1\nc,1,1\nd,2,1\ne,1,2\n", "utf-8")
+    path = study(tmp_path, "experiments: {e: {task: alphabet, encoding: {file: codes.csv}}}")
+    assert main(["check", path]) == 0
+    terminal.seek(0)
+    assert r"\u03b8" in terminal.read()
 
 
 def test_check_tries_the_users_model(tmp_path, capsys):

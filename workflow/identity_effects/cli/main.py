@@ -3,6 +3,7 @@
 import argparse
 import atexit
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -20,6 +21,8 @@ _PASSED_ON = "Other options go to Snakemake, such as --cores 4, --profile slurm 
 def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(50_000)  # at the default of 700, collecting is a fifth of the imports' time
     atexit.register(gc.freeze)  # and nothing is worth collecting at the end
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a locale may lack × or a user's symbol
     parser = _parser()
     options, others = parser.parse_known_args(arguments)
     if others and options.command not in ("run", "reproduce"):
