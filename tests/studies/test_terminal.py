@@ -153,7 +153,8 @@ def test_a_dry_run_ends_with_the_time_on_the_given_cores(tmp_path):
         found = re.fullmatch(rf"This run would take about (\d+) min on {options[1]} cores?\.", last)
         return int(found[1])
 
-    path = study(tmp_path, "experiments: {e: {task: alphabet, trials: 400, learner: lstm}}")
+    text = "seed: 1\nexperiments: {e: {task: alphabet, trials: 400, learner: lstm}}"
+    path = study(tmp_path, text)  # with a seed that the record lacks
     assert minutes("--cores", 1) == pytest.approx(2 * minutes("--jobs", 2), abs=1)
 
 
