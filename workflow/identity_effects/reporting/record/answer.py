@@ -10,6 +10,7 @@ from identity_effects.analysis.claims import (
     CONTRADICTED,
     FAILS_IN_MOST,
     HOLDS_IN_MOST,
+    INCONCLUSIVE,
     MIXED,
     NOT_REPRODUCED,
     SUPPORTED,
@@ -20,6 +21,7 @@ from identity_effects.reporting.record.sentence import OF_A_CLAIM, Sentence
 from identity_effects.store.csv_tables import read_csv
 
 FAILURES = (CONTRADICTED, NOT_REPRODUCED, MIXED, FAILS_IN_MOST)
+LEFT_OPEN = (HOLDS_IN_MOST, INCONCLUSIVE)
 _SHOWN = {
     "The tests support": [SUPPORTED],
     "Most trials bear out": [HOLDS_IN_MOST],

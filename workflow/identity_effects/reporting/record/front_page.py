@@ -5,10 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from identity_effects.analysis.claims import HOLDS_IN_MOST, INCONCLUSIVE
 from identity_effects.core.progress import format_duration
 from identity_effects.reporting.markup import markdown
-from identity_effects.reporting.record.answer import FAILURES
+from identity_effects.reporting.record.answer import FAILURES, LEFT_OPEN
 from identity_effects.reporting.record.summary import Summary
 from identity_effects.reporting.tables import as_markdown
 from identity_effects.store import storage
@@ -89,7 +88,7 @@ def _section(paper: Summary) -> Iterator[str]:
         yield f"See [its design, departures and assumptions](../../config/papers/{paper.name}.md)."
     cost = f"- **Cost:** {format_duration(paper.cpu_seconds)} of processor time."
     failed = _claims(paper, "What failed", FAILURES, "#what-failed-and-the-likely-reason")
-    left_open = _claims(paper, "What stays open", (HOLDS_IN_MOST, INCONCLUSIVE))
+    left_open = _claims(paper, "What stays open", LEFT_OPEN)
     verdicts = "\n".join([*paper.findings(), *failed, *left_open, cost])
     yield from _folded("The verdicts", [verdicts, _EARLIER_RULES * paper.earlier_rules])
 

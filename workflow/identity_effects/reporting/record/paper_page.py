@@ -8,13 +8,12 @@ from typing import Any
 
 import pandas as pd
 
-from identity_effects.analysis.claims import HOLDS_IN_MOST, INCONCLUSIVE
 from identity_effects.core.progress import format_duration
 from identity_effects.core.prose import counted, listed
 from identity_effects.reporting.claim_tables import RULE, verdicts_for_readers
 from identity_effects.reporting.findings import would_settle
 from identity_effects.reporting.markup import markdown
-from identity_effects.reporting.record.answer import FAILURES
+from identity_effects.reporting.record.answer import FAILURES, LEFT_OPEN
 from identity_effects.reporting.record.front_page import (
     bold_note,
     figure,
@@ -86,7 +85,7 @@ def _verdicts(claims: pd.DataFrame, paper: Paper, summary: Summary) -> Iterator[
     if len(failed := claims[claims["verdict"].isin(FAILURES)]):
         yield "### What failed, and the likely reason"
         yield "\n".join(_failure(row) + _further(row, paper) for row in failed.to_dict("records"))
-    if len(unsettled := claims[claims["verdict"].isin([HOLDS_IN_MOST, INCONCLUSIVE])]):
+    if len(unsettled := claims[claims["verdict"].isin(LEFT_OPEN)]):
         yield "### What stays open"
         yield "Brackets hold the interval of a test's mean."
         yield "\n".join(_open(row) + _further(row, paper) for row in unsettled.to_dict("records"))
