@@ -21,7 +21,7 @@ rule reproduce:
     """Everything that the configuration asks for."""
     default_target: True
     input:
-        rules.all.input,
+        lambda wildcards: bridge.to_look_at(),
     localrule: True
 
 

@@ -56,6 +56,16 @@ def test_nothing_reruns_after_changes_that_cannot_alter_a_result(project):
     assert "Nothing to be done" in run("snakemake", *arguments, cwd=project.root)
 
 
+def test_a_run_looks_at_the_whole_graph_only_if_something_is_due(project):
+    def considered(*arguments):
+        return len(re.findall("^candidate job", project.run("--debug-dag", *arguments), re.M))
+
+    assert considered() == 2  # the target, and one job
+    assert considered("--rerun-triggers", "mtime", "code") > 10
+    (table := project.root / PICTURES).unlink()
+    assert considered() > 10 and table.exists()
+
+
 def test_nothing_reruns_from_another_installation(project, tmp_path):
     snakefile = copy_project(tmp_path / "reinstalled") / "Snakefile"
     # Even with Snakemake's own triggers, which see every path that a rule is given.

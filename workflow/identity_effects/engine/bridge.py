@@ -137,6 +137,14 @@ class Bridge:
     def files(self, jobs: Iterable[Job]) -> list[str]:
         return [str(self.results / name) for job in jobs for name in job.outputs]
 
+    def to_look_at(self) -> list[str]:
+        """Every job's files, or one job's if none is due, which spares Snakemake the graph."""
+        triggers = {trigger.name for trigger in self._workflow.dag_settings.rerun_triggers}
+        is_plain = self._will_run() and triggers == {"MTIME"}
+        if is_plain and not any(map(self._agenda.is_due, self.jobs)):
+            return self.files([min(self.jobs, key=lambda job: len(job.needs))])
+        return self.files(self.jobs)
+
     def inputs(self, job: Job, rule: str) -> list[str]:
         if not self._workflow.is_main_process:  # a node runs only the jobs that it was sent
             targets = self._workflow.dag_settings.target_jobs
