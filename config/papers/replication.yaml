@@ -65,15 +65,13 @@ record:
     trials leave open, and are unseen letters rated higher than the first paper shows?
   answer:
     - says: >-
-        A three-layer feedforward network rates unseen letters higher than the paper shows, at
-        {unseen_letters_rated_higher.largest_mean:.2f} against 0.52, though its own sampling error
-        may explain that.
-      when:
-        unseen_letters_rated_higher: supported
-        unseen_letters_rated_higher_than_sampling_explains: inconclusive
+        Depth does hurt the LSTM: with two or three layers its mean test loss is
+        {depth_hurts_lstm.smallest_mean:.2f} to {depth_hurts_lstm.largest_mean:.2f} above that with
+        one.
+      when: {depth_hurts_lstm: supported, depth_hurts_lstm.tests: 2}
     - says: >-
-        With two or three layers the LSTM's mean test loss is {depth_hurts_lstm.smallest_mean:.2f}
-        to {depth_hurts_lstm.largest_mean:.2f} above that with one, and the claim that both depths
-        hurt is {depth_hurts_lstm.verdict}.
-      when: {depth_hurts_lstm: [supported, inconclusive], depth_hurts_lstm.tests: 2}
+        A three-layer feedforward network rates unseen letters at
+        {unseen_letters_rated_higher.largest_mean:.2f} against the paper's 0.52, but the trials are
+        too few to establish the difference.
+      when: {unseen_letters_rated_higher: inconclusive}
   ratings: [fresh_orthogonal_codes]
