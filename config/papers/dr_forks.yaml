@@ -98,7 +98,7 @@ claims:
     says: in over 80% of the trials, it fails to fit if and only if all its units are dead
     <<: *dead
     cells: {fusion: [none, early], learning_rate: 0.1, batch_size: 1}
-    measure: papers.dr.forks.dead_units:fails_just_if_all_are_dead
+    measure: papers.dr.forks.dead_units:explained_share
     above: 0.8
   - name: bypasses_its_units
     says: test accuracy is near 100% all the same

@@ -46,7 +46,7 @@ claims:
       ours: true
       experiment: fresh_orthogonal_codes
       pool: encoding
-      measure: papers.replication.measures:rating_of_unseen_letters
+      measure: papers.replication.measures:unseen_letter_rating
     above: 0.52
   - name: unseen_letters_rated_higher_than_sampling_explains
     says: "Feedforward, depth 3: they are rated above it by more than two of its standard errors"
@@ -56,7 +56,9 @@ claims:
 figures:
   replication_intervals:
     function: papers.replication.figure:draw
-    caption: Each test's mean and interval on the fresh seed, beside what its claim needs.
+    caption: >-
+      Each test's mean on the fresh seed, with the interval on which its verdict rests. The dotted
+      line is what its claim needs.
     claims: replication
 
 record:
@@ -70,8 +72,10 @@ record:
         one.
       when: {depth_hurts_lstm: supported, depth_hurts_lstm.tests: 2}
     - says: >-
-        A three-layer feedforward network rates unseen letters at
-        {unseen_letters_rated_higher.largest_mean:.2f} against the paper's 0.52, but the trials are
-        too few to establish the difference.
-      when: {unseen_letters_rated_higher: inconclusive}
+        A three-layer feedforward network rates unseen letters higher than the paper shows, at
+        {unseen_letters_rated_higher.largest_mean:.2f} against 0.52, though the paper's sampling
+        error may explain that.
+      when:
+        unseen_letters_rated_higher: supported
+        unseen_letters_rated_higher_than_sampling_explains: inconclusive
   ratings: [fresh_orthogonal_codes]

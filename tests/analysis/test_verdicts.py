@@ -183,3 +183,13 @@ def test_a_minority_of_far_off_trials_is_no_equivalence():
     [row] = judge_family([Comparison("c", gaps, 0.1)], 0.05)
     assert row["p_equivalence"] < 0.05
     assert not row["equivalent"]
+
+
+@pytest.mark.parametrize(
+    ("measure", "least"),
+    [("test_accuracy", 0), ("dead_units", 0), ("a:b_rating", 0), ("a:b_share", 0), ("a:b", -1)],
+)
+def test_unmet_trials_are_allowed_only_values_that_the_measure_can_take(measure, least):
+    [test] = judged("above", np.full(20, 1 - 0.8), measure=measure, value=0.8).tests
+    met = 0.05 ** (1 / 20)
+    assert 0.8 + test["alone_low"] == pytest.approx(met + (1 - met) * least)

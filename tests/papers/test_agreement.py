@@ -54,7 +54,7 @@ def test_a_value_agrees_within_two_of_its_standard_errors_and_the_slack(tmp_path
         "toy,2,test_accuracy,,0.659,,0.04,16,far",
         "toy,2,test_accuracy,,0.72,,,,near",
         "toy,2,test_accuracy,,0.721,,,,far",
-        "toy,2,papers.replication.measures:rating_of_unseen_letters,,0.45,,,,near",
+        "toy,2,papers.replication.measures:unseen_letter_rating,,0.45,,,,near",
         "toy,2,validation_accuracy,,0.7,,,,not measured",
         "toy,3,test_accuracy,,0.8,,,,not run",
         "lone,,test_accuracy,,0.565,,,,near",

@@ -5,8 +5,10 @@ import pytest
 
 from identity_effects.config.loading import load_config
 from identity_effects.papers.identity.published import published
-from identity_effects.papers.replication.measures import rating_of_unseen_letters
+from identity_effects.papers.replication.measures import unseen_letter_rating
+from identity_effects.planning.plan import make_plan
 from project import ROOT
+from synthetic import World
 
 
 def stated(config):
@@ -62,4 +64,23 @@ def test_words_with_a_trained_letter_do_not_count_as_unseen():
             rating = {"YY": 0.1, "ZZ": 0.2, "YZ": 0.3, "ZY": 0.4}.get(word, 9)
             return pd.Series([factor * rating, 0, 0])
 
-    assert rating_of_unseen_letters(Rated()).round(9).tolist() == [[0.25, 0, 0], [0.5, 0, 0]]
+    assert unseen_letter_rating(Rated()).round(9).tolist() == [[0.25, 0, 0], [0.5, 0, 0]]
+
+
+@pytest.mark.parametrize(("rating", "supported"), [(0.53, 2), (0.6, 3), (0.7, 4)])
+def test_an_interval_is_drawn_past_the_line_where_its_test_is_supported(
+    tmp_path, rating, supported
+):
+    def measure(settings):
+        noise = 0.01 * (-1) ** settings["trial"]
+        ratings = dict.fromkeys(["YY", "ZZ", "YZ", "ZY"], rating + noise)
+        return ratings | {"test_loss": settings["depth"] * (1 + noise)}
+
+    world = World(tmp_path, measure, make_plan(load_config(values={"papers": ["replication"]})))
+    past = [
+        low > ax.lines[0].get_xdata()[0]
+        for ax in world.figure("replication_intervals").axes
+        for (low, _), _ in ax.collections[0].get_segments()
+    ]
+    verdicts = world.table("replication_claim_tests").data["verdict"]
+    assert past == list(verdicts == "supported") and sum(past) == supported

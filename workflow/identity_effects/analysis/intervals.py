@@ -151,8 +151,9 @@ def bounds_of(measure: str, minus: float | None = 0) -> Interval | None:
     """Of a measure minus a number or, with None, minus the same measure of another cell."""
     if measure.endswith("_loss"):
         return None
-    # A paper's function is taken for a gap, as it is for its margin.
-    low = 0 if measure.endswith(("_accuracy", "_auc", "rating")) else -1
+    # A measure of unknown kind is taken for a gap, which allows for more.
+    shares = ("_accuracy", "_auc", "rating", "_share", "_majority", "dead_units")
+    low = 0 if measure.endswith(shares) else -1
     return Interval(low - 1, 1 - low) if minus is None else Interval(low - minus, 1 - minus)
 
 

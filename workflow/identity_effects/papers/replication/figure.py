@@ -1,11 +1,13 @@
-"""A panel per claim, with the interval of each of its tests."""
+"""A panel per claim, with the interval on which each test's verdict rests."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from matplotlib.figure import Figure
 
+from identity_effects.analysis.claims import ALONE, CONTRADICTED
 from identity_effects.analysis.criteria import Criteria
 from identity_effects.analysis.evidence import Evidence
 from identity_effects.analysis.statements import Claim
@@ -23,8 +25,11 @@ def draw(inputs: Mapping[str, Path], claims: Sequence[Any], criteria: Mapping[st
     for ax, claim, row in zip(axes, tested, rows.to_dict("records"), strict=True):
         found = tests[tests["claim"] == claim.name]
         places = range(len(found))
-        ax.axvline(claim.value, **style.CHANCE)
-        ax.hlines(places, found["mean_low"], found["mean_high"], color=style.BLUE)
+        for needed in _needed(claim):
+            ax.axvline(claim.value + needed, **style.CHANCE)
+        against = found[["verdict"]] == CONTRADICTED
+        ends = np.where(against, found[["mean_low", "mean_high"]], found[ALONE])
+        ax.hlines(places, *ends.T, color=style.BLUE)
         ax.plot(found["mean"], places, "o", color=style.BLUE)
         # A test's label begins with its experiment, where the claim has several.
         names = (contrast.cell.rpartition(", ")[2] for contrast in claim.contrasts)
@@ -35,3 +40,8 @@ def draw(inputs: Mapping[str, Path], claims: Sequence[Any], criteria: Mapping[st
         style.shows(ax.xaxis, "difference")
         ax.set_title(style.wrapped(f"{claim.statement} ({row['verdict']})", 80), loc="left")
     return figure
+
+
+def _needed(claim: Claim) -> list[float]:
+    sides = {"above": [claim.smallest_effect], "below": [-claim.smallest_effect]}
+    return sides.get(claim.expects, [-claim.margin, claim.margin])

@@ -5,7 +5,7 @@ import numpy as np
 from identity_effects.store.results import Results
 
 
-def rating_of_unseen_letters(results: Results) -> np.ndarray:
+def unseen_letter_rating(results: Results) -> np.ndarray:
     """(cells, trials): the mean rating of the four words that have no trained letter."""
     ratings = [
         [results.rating(word, **levels) for word in ("YY", "ZZ", "YZ", "ZY")]

@@ -14,7 +14,7 @@ UNFITTED = 0.55
 """The training accuracy up to which a network did not fit, as in every study's readings."""
 
 
-def fails_just_if_all_are_dead(results: Results) -> np.ndarray:
+def explained_share(results: Results) -> np.ndarray:
     """(cells, trials): 1 if a trial has both no living unit and no fit, or neither."""
     shares = results.by_cell("dead_units")
     agrees = (shares == 1) == (results.by_cell("train_accuracy") <= UNFITTED)
