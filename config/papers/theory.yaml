@@ -81,7 +81,7 @@ jobs: papers.theory.jobs  # the exact checks
 plot:
   labels:
     {lstm: LSTM, sgd: SGD, adam: Adam, haar: Haar, prediction: "",
-     gap: "gap: (YY + ZZ − YZ − ZY) / 2"}
+     gap: "probe gap: (YY + ZZ − YZ − ZY) / 2"}
 
 figures:
   theory_input_scale:
