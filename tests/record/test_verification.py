@@ -97,3 +97,12 @@ def test_the_cnns_encodings_come_from_the_record_without_a_run(tmp_path):
     _, file = training.source.supply.files["softmax"]
     stored = storage.load(tmp_path / "results" / file, "encodings")
     assert (stored.arrays["vectors"] == np.eye(3)).all()
+
+
+def test_a_shared_cell_is_named_for_an_experiment_that_has_all_its_trials():
+    cell = {"task": "alphabet", "encoding": "one-hot", "learner": "feedforward"}
+    counts = {"few": 6, "many": 60, "some": 10}
+    experiments = {name: cell | {"trials": trials} for name, trials in counts.items()}
+    plan = make_plan(load_config(values={"papers": False, "experiments": experiments}))
+    [training] = plan.trainings["few"]
+    assert (training.label.partition(",")[0], training.trials) == ("many", 60)

@@ -131,7 +131,8 @@ def plan_training(
             training = Training(cell, parts, source, settings, label)
             training = trainings.setdefault(training.key, training)
             training.experiments.append(experiment.name)
-            training.trials = max(training.trials, experiment.trials)
+            if experiment.trials > training.trials:  # named for an experiment with all its trials
+                training.trials, training.label = experiment.trials, label
             for what in experiment.keep:
                 training.keep[what] = max(training.keep.get(what, 0), experiment.trials)
             source.trials = max(source.trials, experiment.trials)
