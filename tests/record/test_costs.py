@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from identity_effects.core import ledger
 from identity_effects.engine import timings
+from identity_effects.engine.checkout import Checkout
 from identity_effects.reporting.record import costs
 from identity_effects.stages.reuse.trials import StoredTrials
 
@@ -22,6 +23,7 @@ def attempt(results, key, steps, finishing=0):
     spent = [0]
     with pytest.MonkeyPatch.context() as patch, suppress(KeyboardInterrupt):
         patch.setattr(ledger, "_processor_seconds", lambda: sum(spent))
+        patch.setattr(timings, "checkout", Checkout)
         with timings.timed(results, "train_cells", key):
             for work, parts, seconds in steps:
                 spent.append(seconds)

@@ -7,7 +7,6 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from identity_effects.core.jobs import Job, reachable, with_needs
-from identity_effects.engine.checkout import checkout
 from identity_effects.engine.clearing import STORING_RULES
 from identity_effects.engine.receipts import is_current, receipt_name
 from identity_effects.fingerprints.digests import bytes_digest, digest, planned_digest
@@ -74,14 +73,9 @@ class Agenda:
             "forced": self.is_forced(job),
             "outdates": list(map(receipt_name, outdated)),
             "earlier": earlier,
-            "commit": self._commit,
         }
         # Every run writes these anew, so they need not survive a power cut.
         storage.write_text(self.assignment_path(job), json.dumps(assignment), durable=False)
-
-    @cached_property
-    def _commit(self) -> str:
-        return str(checkout())
 
     @cached_property
     def _above_due(self) -> set[tuple[str, str]]:

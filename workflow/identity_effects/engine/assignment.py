@@ -37,8 +37,6 @@ class Assignment:
     """The receipts that no longer hold once this job is done afresh."""
     earlier: dict[str, list[str]]
     """For a folder of work, those that hold the same work by other code, if it may be adopted."""
-    commit: str
-    """That of the project when the plan was made, and so of the code that the job may run."""
     planned: float
     """When the assignment was written, by the file system's clock."""
     threads: int

@@ -65,7 +65,7 @@ def main(assignment: str, threads: str) -> int:
         job.confirm_unchanged()
         job.confirm_inputs()
         job.outdate_what_follows()
-        with timed(job.results, job.rule, job.key, job.threads, job.commit):
+        with timed(job.results, job.rule, job.key, job.threads):
             importlib.import_module(f"identity_effects.stages.{job.rule}").run(job)
         job.write_receipt()
     except InputError as error:

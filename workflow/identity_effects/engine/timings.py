@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from identity_effects.core import ledger
-from identity_effects.engine.checkout import UNKNOWN
+from identity_effects.engine.checkout import checkout
 from identity_effects.store import storage
 
 TIMINGS = ".timings"
@@ -24,14 +24,12 @@ _WIDEST_FIRST = {"avx512f": "AVX-512", "avx2": "AVX2"}
 
 
 @contextmanager
-def timed(
-    results: Path, rule: str, key: str, threads: int = 1, commit: str = UNKNOWN
-) -> Iterator[None]:
+def timed(results: Path, rule: str, key: str, threads: int = 1) -> Iterator[None]:
     heading = {
         "rule": rule,
         "key": key,
         "threads": threads,
-        "commit": commit,
+        "commit": str(checkout()),
         "processor": _processor(),
         "versions": storage.library_versions(),
     }
