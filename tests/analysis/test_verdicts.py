@@ -187,7 +187,14 @@ def test_a_minority_of_far_off_trials_is_no_equivalence():
 
 @pytest.mark.parametrize(
     ("measure", "least"),
-    [("test_accuracy", 0), ("dead_units", 0), ("a:b_rating", 0), ("a:b_share", 0), ("a:b", -1)],
+    [
+        ("test_accuracy", 0),
+        ("dead_units", 0),
+        ("a:b_rating", 0),
+        ("a:b_share", 0),
+        ("a:b", -1),
+        ("gain_over_majority", -1),
+    ],
 )
 def test_unmet_trials_are_allowed_only_values_that_the_measure_can_take(measure, least):
     [test] = judged("above", np.full(20, 1 - 0.8), measure=measure, value=0.8).tests

@@ -152,8 +152,8 @@ def bounds_of(measure: str, minus: float | None = 0) -> Interval | None:
     if measure.endswith("_loss"):
         return None
     # A measure of unknown kind is taken for a gap, which allows for more.
-    shares = ("_accuracy", "_auc", "rating", "_share", "_majority", "dead_units")
-    low = 0 if measure.endswith(shares) else -1
+    is_share = measure in ("rating", "dead_units", "train_majority", "test_majority")
+    low = 0 if is_share or measure.endswith(("_accuracy", "_auc", "_rating", "_share")) else -1
     return Interval(low - 1, 1 - low) if minus is None else Interval(low - minus, 1 - minus)
 
 
