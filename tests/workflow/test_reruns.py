@@ -5,6 +5,7 @@ import py_compile
 import re
 import shutil
 import time
+from base64 import urlsafe_b64encode
 
 import pytest
 import yaml
@@ -64,6 +65,11 @@ def test_a_run_looks_at_the_whole_graph_only_if_something_is_due(project):
     assert considered("--rerun-triggers", "mtime", "code") > 10
     (table := project.root / PICTURES).unlink()
     assert considered() > 10 and table.exists()
+    assert "Nothing to be done" in project.run("--batch", "reproduce=1/3")
+    # What a kill between a job's receipt and its end leaves behind.
+    marker = project.root / ".snakemake/incomplete" / urlsafe_b64encode(PICTURES.encode()).decode()
+    marker.write_text("{}")
+    assert considered() > 10 and not marker.exists()
 
 
 def test_nothing_reruns_from_another_installation(project, tmp_path):

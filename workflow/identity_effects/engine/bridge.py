@@ -139,11 +139,14 @@ class Bridge:
 
     def to_look_at(self) -> list[str]:
         """Every job's files, or one job's if none is due, which spares Snakemake the graph."""
-        triggers = {trigger.name for trigger in self._workflow.dag_settings.rerun_triggers}
-        is_plain = self._will_run() and triggers == {"MTIME"}
-        if is_plain and not any(map(self._agenda.is_due, self.jobs)):
-            return self.files([min(self.jobs, key=lambda job: len(job.needs))])
-        return self.files(self.jobs)
+        settings, files = self._workflow.dag_settings, self.files(self.jobs)
+        triggers = {trigger.name for trigger in settings.rerun_triggers}
+        is_plain = self._will_run() and triggers == {"MTIME"} and not settings.batch
+        if not is_plain or any(map(self._agenda.is_due, self.jobs)):
+            return files
+        if patches.any_incomplete(self._workflow, files):
+            return files
+        return self.files([min(self.jobs, key=lambda job: len(job.needs))])
 
     def inputs(self, job: Job, rule: str) -> list[str]:
         if not self._workflow.is_main_process:  # a node runs only the jobs that it was sent

@@ -64,6 +64,11 @@ def forget_files(workflow: Any) -> None:
     workflow.iocache.clear()
 
 
+def any_incomplete(workflow: Any, files: list[str]) -> bool:
+    """Whether it has marked one as written by a job that never ended."""
+    return bool(workflow.persistence._filter_incomplete_keys(files))
+
+
 def jobs_to_run(dag: Any) -> list[Any]:
     """`dag.needrun_jobs` still has those that `--until` has cut off."""
     return list(filter(dag.needrun, dag.bfs(dag._dependencies, *dag.targetjobs)))
