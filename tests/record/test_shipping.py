@@ -119,6 +119,8 @@ def test_a_study_trains_only_a_further_trial_and_a_new_learner(root):
     assert trained(root / "mine") == ["0-2.h5", "2-2.h5"]
     command(root, "prune", "mine.yaml", "--output=mine", "--delete")
     assert trained(root / "mine") == ["0-2.h5", "2-2.h5"]
+    said = command(root, "run", "mine.yaml", "--output=mine", "-n")
+    assert "or the source of the CNN's encodings, has changed" in said
     command(root, "run", "mine.yaml")
     assert (root / "mine/more/measures.csv").read_text() == (
         root / "results/more/measures.csv"
