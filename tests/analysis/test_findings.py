@@ -89,6 +89,7 @@ def test_a_predictions_reading_shows_its_auc(tmp_path):
 def one_unfitted(tmp_path):
     def measure(cell):
         failed = {"train_accuracy": 0.5, "test_accuracy": 0.5, "held_out_gap": 0}
+        failed["dead_units"] = 0.5
         return PERFECT | (failed if (cell["symbols"], cell["depth"]) == (32, 2) else {})
 
     cells = [{"symbols": symbols, "depth": depth} for symbols in (5, 32) for depth in (1, 2)]
@@ -105,7 +106,12 @@ def test_a_cell_that_did_not_fit_is_not_pooled_and_is_told_what_to_change(one_un
 
 
 @pytest.mark.parametrize(
-    ("measure", "verdict"), [("test_accuracy", "inconclusive"), ("train_accuracy", "supported")]
+    ("measure", "verdict"),
+    [
+        ("test_accuracy", "inconclusive"),
+        ("train_accuracy", "supported"),
+        ("dead_units", "supported"),
+    ],
 )
 def test_a_cell_that_did_not_fit_supports_only_claims_on_training(one_unfitted, measure, verdict):
     sizes = {"value": 0.9, "margin": 0.05, "smallest_effect": 0, "alpha": 0.05}

@@ -65,7 +65,11 @@ class Evidence:
 
     def _unfitted_tests(self, claim: Claim) -> set[int]:
         """None for a measure of training, or a paper's function: they may be about that failure."""
-        if claim.measure.startswith("train_") or ":" in claim.measure:
+        if (
+            claim.measure.startswith("train_")
+            or claim.measure == "dead_units"
+            or ":" in claim.measure
+        ):
             return set()
         return {
             position
