@@ -57,6 +57,7 @@ def test_nothing_reruns_after_changes_that_cannot_alter_a_result(project):
     assert "Nothing to be done" in run("snakemake", *arguments, cwd=project.root)
 
 
+@pytest.mark.integration
 def test_a_run_looks_at_the_whole_graph_only_if_something_is_due(project):
     def considered(*arguments):
         return len(re.findall("^candidate job", project.run("--debug-dag", *arguments), re.M))

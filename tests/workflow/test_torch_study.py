@@ -37,6 +37,7 @@ def run_without(library, model, folder, monkeypatch, succeeds=True):
 
 
 @needs_torch
+@pytest.mark.integration
 def test_a_study_is_planned_and_run_without_tensorflow(tmp_path, monkeypatch):
     copy = shutil.copy(ABSTRACTOR, tmp_path)
     run_without("tensorflow", copy, tmp_path, monkeypatch)
