@@ -6,6 +6,7 @@ from identity_effects.analysis.evidence import Evidence
 from identity_effects.analysis.readings import read_cells
 from identity_effects.analysis.statements import Claim, Contrast
 from identity_effects.analysis.sweeps import run_tests
+from identity_effects.reporting.claim_tables import short_names
 from identity_effects.reporting.experiment_tables import summary_table
 from identity_effects.reporting.findings import findings
 from identity_effects.reporting.plots.drawing import plot
@@ -289,3 +290,17 @@ def test_what_makes_the_test_less_than_it_seems_is_in_the_findings(tmp_path, is_
     text = text_of(results)
     for words in ("trained on the held-out classes", "easier than training", "3 times as long"):
         assert (words in text) == is_so
+
+
+@pytest.mark.parametrize(
+    ("sides", "names"),
+    [
+        ([("n 2, early", "n 2, plain"), ("n 3, early", "n 3, plain")], ["n 2", "n 3"]),
+        ([("n 2, early", "")], ["n 2, early"]),
+        ([("early", ""), ("early, deep", "")], ["early", "early, deep"]),
+        ([("mid", "plain"), ("mid", "early")], ["(mid) − (plain)", "(mid) − (early)"]),
+    ],
+)
+def test_a_claims_conditions_are_named_by_what_sets_them_apart(sides, names):
+    tests = [Contrast(cell=a, cells=[], other=b, against=[("e", 0)] * bool(b)) for a, b in sides]
+    assert short_names(tests) == names

@@ -19,7 +19,7 @@ from identity_effects.analysis.claims import (
 from identity_effects.analysis.criteria import Criteria
 from identity_effects.analysis.evidence import Evidence
 from identity_effects.analysis.readings import DID_NOT_FIT
-from identity_effects.analysis.statements import Claim
+from identity_effects.analysis.statements import Claim, Contrast
 from identity_effects.reporting.experiment_tables import tests_for_readers
 from identity_effects.reporting.findings import would_settle
 from identity_effects.reporting.tables import Table, number
@@ -84,14 +84,15 @@ def weigh(
     experiments = {name: Results.load(inputs[name]) for name in names}
     rows, tests = Evidence(experiments, Criteria(**criteria)).weigh(stated)
     conditions = [
-        "; ".join(_conditions(tests[tests["claim"] == name])) if verdict != SUPPORTED else ""
-        for name, verdict in zip(rows["claim"], rows["verdict"], strict=True)
+        "; ".join(_conditions(claim, tests)) if verdict != SUPPORTED else ""
+        for claim, verdict in zip(stated, rows["verdict"], strict=True)
     ]
     return rows.assign(conditions=conditions), tests
 
 
-def _conditions(tests: pd.DataFrame) -> Iterator[str]:
+def _conditions(claim: Claim, tests: pd.DataFrame) -> Iterator[str]:
     """Where a claim holds, fails and is open, with the interval of each open test."""
+    tests = tests[tests["claim"] == claim.name].assign(comparison=short_names(claim.contrasts))
     for verdict, words in _WHERE.items():
         found = tests[tests["verdict"] == verdict].to_dict("records")
         if verdict in (*UNSETTLED, DID_NOT_FIT):
@@ -101,6 +102,15 @@ def _conditions(tests: pd.DataFrame) -> Iterator[str]:
         if names:
             more = [f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)
             yield f"{words} at {' and at '.join(names[:_MOST_NAMED] + more)}"
+
+
+def short_names(tests: Sequence[Contrast]) -> list[str]:
+    """By the levels that set each test apart from the others, where that is enough."""
+    levels = [test.cell.split(", ") for test in tests]
+    names = [
+        ", ".join(x for x in some if any(x not in other for other in levels)) for some in levels
+    ]
+    return names if all(names) and len(set(names)) == len(names) else [test.label for test in tests]
 
 
 def _interval(test: Mapping[Any, Any]) -> str:
