@@ -62,7 +62,7 @@ def recorded(folder, **experiment):
 )
 def test_a_trial_repeats_and_another_does_not(tmp_path, learner):
     if learner == ABSTRACTOR:
-        pytest.importorskip("torch")
+        pytest.importorskip("torch").set_num_threads(1)  # as a job does; more round otherwise
     trial = recorded(tmp_path, task=DIGITS, encoding=NOISY, learner=learner)
     assert verify(trial, tmp_path) == (EXACT, 0)
     other = replace(trial.training, settings={"seed": 1})
