@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from identity_effects.analysis.claims import NOT_REPRODUCED
+from identity_effects.analysis.verdicts import NOT_REPRODUCED
 from identity_effects.config import papers
 from identity_effects.config.loading import load_config
 from identity_effects.errors import InputError

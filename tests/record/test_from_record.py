@@ -14,7 +14,7 @@ from identity_effects.fingerprints.reach import Code, stage_code
 from identity_effects.locations import PROJECT
 from identity_effects.planning import plan as planning
 from identity_effects.planning import training as planned_training
-from identity_effects.planning.from_record import Record, file_code, file_settings
+from identity_effects.planning.from_record import Record, file_code, file_settings, notice_of_run
 from identity_effects.planning.plan import make_plan, spared_by_record
 from identity_effects.store import record, storage
 from identity_effects.store.record import RecordedCell
@@ -93,6 +93,19 @@ def test_cells_of_any_shapes_come_back_as_they_were(tmp_path_factory, shapes):
 )
 def test_only_what_the_record_lacks_is_trained(tmp_path, changes, trained):
     assert to_train(make_plan(config(**changes), ship(tmp_path))) == trained
+
+
+def test_a_run_counts_each_of_its_trials_once_whether_or_not_the_record_has_it(tmp_path):
+    recorded = {"task": "alphabet", "learner": {"depth": 2}}
+    experiments = {
+        "fewer": recorded | {"trials": 3},
+        "more": recorded | {"trials": 5},
+        "other": {"task": "alphabet", "trials": 7},
+    }
+    values = {"papers": False, "from_record": True, "experiments": experiments}
+    plan = make_plan(load_config(values=values), ship(tmp_path))
+    notice = notice_of_run(plan.jobs.values())
+    assert (notice["trials"], notice["of"]) == (4, 12) and len(to_train(plan)) == 12 - 4
 
 
 def test_a_setting_that_came_after_the_record_matches_at_its_default_alone(tmp_path):

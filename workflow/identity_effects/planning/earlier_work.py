@@ -13,6 +13,7 @@ from identity_effects.core.progress import format_duration
 from identity_effects.core.prose import counted
 from identity_effects.learners.common.kinds import without_old_mark
 from identity_effects.locations import SET_ASIDE
+from identity_effects.planning.from_record import notice_of_run
 from identity_effects.reporting.taken import OTHER_CODE, what_was_taken
 from identity_effects.store.trials import weights_file
 
@@ -125,9 +126,9 @@ class EarlierWork:
         return [(folder, cell) for folder, cell in cells if folder in self._stored]
 
 
-def _from_record(jobs: Iterable[Job]) -> list[str]:
-    notices = [job.settings.get("from_record", {}) for job in jobs]
-    return [what_was_taken(notices), OTHER_CODE * any(n.get("other_code") for n in notices)]
+def _from_record(jobs: Collection[Job]) -> list[str]:
+    notice = notice_of_run(jobs)
+    return [what_was_taken(notice), OTHER_CODE * notice.get("other_code", False)]
 
 
 def _settings_part(folder: str) -> str:

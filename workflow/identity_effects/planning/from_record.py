@@ -1,7 +1,7 @@
 """Finds the record's trials, and its copies of costly files, by their settings."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -120,11 +120,32 @@ def notice(
         return {}
     return {
         "trials": sum(count for _, count, _ in cells),
-        "files": sorted({name for part in of_files for name in part["files"]}),
-        "commits": sorted({commit for part in both for commit in part["commits"]}),
-        "processors": sorted({name for part in both for name in part["processors"]}),
+        "files": _all_of(of_files, "files"),
+        "commits": _all_of(both, "commits"),
+        "processors": _all_of(both, "processors"),
         "other_code": any(part["other_code"] for part in of_trials + of_all_files),
     }
+
+
+def notice_of_run(jobs: Collection[Job]) -> dict[str, Any]:
+    """Of these jobs together. A trial counts once, however many experiments share it."""
+    if not (notices := [said for job in jobs if (said := job.settings.get("from_record"))]):
+        return {}
+    wanted: Counter[str] = Counter()
+    taken: Counter[str] = Counter()
+    for scoring in (job.needs[0].settings for job in jobs if job.rule == "collect_results"):
+        wanted |= Counter(dict.fromkeys(scoring["cells"], scoring["trials"]))
+        taken |= Counter({key: count for key, (_, count) in scoring["record"].items()})
+    return {
+        "trials": taken.total(),
+        "of": wanted.total(),
+        **{name: _all_of(notices, name) for name in ("files", "commits", "processors")},
+        "other_code": any(said["other_code"] for said in notices),
+    }
+
+
+def _all_of(notices: Iterable[Mapping[str, Any]], name: str) -> list[str]:
+    return sorted({value for said in notices for value in said[name]})
 
 
 def _notice(origins: Sequence[Mapping[str, Any]], code: str) -> dict[str, Any]:

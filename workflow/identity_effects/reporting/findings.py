@@ -174,7 +174,7 @@ def _warnings(results: Results, tests: pd.DataFrame, criteria: Criteria) -> Iter
             "all under today's, run with --forcerun train_cells."
         )
     if results.from_record:
-        yield what_was_taken([results.from_record])
+        yield what_was_taken(results.from_record)
     if results.from_record.get("other_code"):
         yield OTHER_CODE
     if judged_gap(results) == "gap" and results.has("gap"):

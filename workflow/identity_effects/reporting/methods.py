@@ -159,7 +159,7 @@ def _software(results: Results) -> Iterator[str]:
     learners = [restore_learner(cell["learner"]) for cell in results.cells]
     sentences = {learner.describe_software(results.versions) for learner in learners}
     yield from sorted(sentences, reverse=True)
-    yield what_was_taken([results.from_record])
+    yield what_was_taken(results.from_record)
     if results.from_record.get("other_code"):
         yield "The record was trained or scored by other code than this run's"
     if results.adopted:

@@ -1,6 +1,6 @@
 """What results say of the trials and encodings that they took from the record."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from identity_effects.core.prose import counted, listed
@@ -11,18 +11,13 @@ OTHER_CODE = (
 )
 
 
-def what_was_taken(notices: Iterable[Mapping[str, Any]]) -> str:
-    """A sentence, or nothing. Each notice is as `planning.from_record.notice` gives it."""
-    if not (notices := list(filter(None, notices))):
+def what_was_taken(notice: Mapping[str, Any]) -> str:
+    """A sentence, or nothing. `planning.from_record` gives the notice."""
+    if not notice:
         return ""
-    trials, total = (sum(notice.get(name, 0) for notice in notices) for name in ("trials", "of"))
-    parts = [f"{trials:,} of {counted(total, 'trial')}"] * bool(trials)
-    parts += sorted({name for notice in notices for name in notice["files"]})
-    commits, processors = (
-        sorted({value for notice in notices for value in notice[name]})
-        for name in ("commits", "processors")
-    )
+    trials, commits = notice["trials"], notice["commits"]
+    parts = [f"{trials:,} of {counted(notice['of'], 'trial')}"] * bool(trials) + notice["files"]
     return (
         f"Taken from the record: {listed(parts)}, made at "
-        f"commit{'s' * (len(commits) > 1)} {listed(commits)} on {listed(processors)}."
+        f"commit{'s' * (len(commits) > 1)} {listed(commits)} on {listed(notice['processors'])}."
     )
