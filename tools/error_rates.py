@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from identity_effects.analysis import claims, readings
+from identity_effects.analysis import claims, readings, verdicts
 from identity_effects.analysis.criteria import Criteria
 from identity_effects.analysis.intervals import Sample
 from identity_effects.analysis.statements import Claim
@@ -100,21 +100,21 @@ def error_rates(
 def _truths(gap: np.ndarray, accuracy: np.ndarray, auc: np.ndarray) -> dict[tuple[str, str], Any]:
     """What each verdict says, of the means or of each trial."""
     return {
-        ("above", claims.SUPPORTED): gap > SMALLEST,
-        ("above", claims.CONTRADICTED): gap <= 0,
-        ("above", claims.SMALL): abs(gap) < MARGIN,
-        ("near", claims.SUPPORTED): abs(gap) < MARGIN,
-        ("near", claims.CONTRADICTED): abs(gap) > MARGIN,
-        ("equals", claims.SUPPORTED): abs(gap) < MARGIN,
-        ("equals", claims.CONTRADICTED): abs(gap) > SMALLEST,
-        ("equals", claims.SMALL): abs(gap) < MARGIN,
-        ("gap above 0.1", claims.SUPPORTED): gap > 0.1,
-        ("gap above 0.1", claims.CONTRADICTED): gap < 0.1,
-        ("accuracy above 0.9", claims.SUPPORTED): accuracy > 0.9,
-        ("accuracy above 0.9", claims.CONTRADICTED): accuracy < 0.9,
-        ("two like cells", claims.MIXED): False,
-        ("beside a large gap", claims.MIXED): gap <= 0,
-        ("beside a large gap", claims.SUPPORTED): gap > SMALLEST,
+        ("above", verdicts.SUPPORTED): gap > SMALLEST,
+        ("above", verdicts.CONTRADICTED): gap <= 0,
+        ("above", verdicts.SMALL): abs(gap) < MARGIN,
+        ("near", verdicts.SUPPORTED): abs(gap) < MARGIN,
+        ("near", verdicts.CONTRADICTED): abs(gap) > MARGIN,
+        ("equals", verdicts.SUPPORTED): abs(gap) < MARGIN,
+        ("equals", verdicts.CONTRADICTED): abs(gap) > SMALLEST,
+        ("equals", verdicts.SMALL): abs(gap) < MARGIN,
+        ("gap above 0.1", verdicts.SUPPORTED): gap > 0.1,
+        ("gap above 0.1", verdicts.CONTRADICTED): gap < 0.1,
+        ("accuracy above 0.9", verdicts.SUPPORTED): accuracy > 0.9,
+        ("accuracy above 0.9", verdicts.CONTRADICTED): accuracy < 0.9,
+        ("two like cells", verdicts.MIXED): False,
+        ("beside a large gap", verdicts.MIXED): gap <= 0,
+        ("beside a large gap", verdicts.SUPPORTED): gap > SMALLEST,
         ("reading", readings.GENERALISES): accuracy > CRITERIA.generalises_from,
         ("reading", readings.PARTLY): (gap > MARGIN) | (accuracy > 0.5 + CRITERIA.accuracy_margin),
         ("reading", readings.WRONG_THRESHOLD): (auc > 0.75) & (accuracy < 0.75),
@@ -126,7 +126,10 @@ def _truths(gap: np.ndarray, accuracy: np.ndarray, auc: np.ndarray) -> dict[tupl
 def _in_most_trials(question: str, verdict: str) -> str | None:
     if question == "reading":
         return verdict + readings.IN_MOST_TRIALS
-    weaker = {claims.SUPPORTED: claims.HOLDS_IN_MOST, claims.CONTRADICTED: claims.FAILS_IN_MOST}
+    weaker = {
+        verdicts.SUPPORTED: verdicts.HOLDS_IN_MOST,
+        verdicts.CONTRADICTED: verdicts.FAILS_IN_MOST,
+    }
     return weaker.get(verdict)
 
 
@@ -173,4 +176,4 @@ if __name__ == "__main__":
     by_cell = [pd.Series(error_rates(cell, 40, 200, rng)).max() for cell in cells]
     print(f"The worst verdict in the record's {len(cells)} cells, at 40 trials: {max(by_cell):.1%}")
     reversals = error_rates(mixture(0.1, _REVERSED, _FAINT), 10, 1000, rng)
-    print(f"A direction, with rare reversals, at 10: {reversals['above', claims.SUPPORTED]:.1%}")
+    print(f"A direction, with rare reversals, at 10: {reversals['above', verdicts.SUPPORTED]:.1%}")

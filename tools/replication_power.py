@@ -8,9 +8,10 @@ from argparse import ArgumentParser, FileType
 import numpy as np
 import pandas as pd
 
-from identity_effects.analysis.claims import UNSETTLED, judge, verdicts
+from identity_effects.analysis.claims import judge, verdicts
 from identity_effects.analysis.intervals import Sample
 from identity_effects.analysis.statements import Claim
+from identity_effects.analysis.verdicts import UNSETTLED
 from identity_effects.config.loading import Config, load_config
 from identity_effects.locations import PROJECT
 from identity_effects.reporting.record.summary import ratings_path

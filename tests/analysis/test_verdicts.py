@@ -200,3 +200,15 @@ def test_unmet_trials_are_allowed_only_values_that_the_measure_can_take(measure,
     [test] = judged("above", np.full(20, 1 - 0.8), measure=measure, value=0.8).tests
     met = 0.05 ** (1 / 20)
     assert 0.8 + test["alone_low"] == pytest.approx(met + (1 - met) * least)
+
+
+@pytest.mark.parametrize(
+    ("measure", "top", "is_cut"),
+    [("test_accuracy", 1, True), ("test_loss", 1, False), ("a:percent", 100, False)],
+)
+def test_an_interval_ends_where_its_measure_does(measure, top, is_cut):
+    values = top * np.r_[np.ones(9), 0.5]
+    [test] = judged("above", values - 0.8, measure=measure, value=0.8).tests
+    students = stats.ttest_1samp(values, 0).confidence_interval().high
+    for end in ("alone_high", "mean_high"):
+        assert 0.8 + test[end] == pytest.approx(top if is_cut else students) and students > top

@@ -7,7 +7,7 @@ import pytest
 from matplotlib.colors import to_hex
 from scipy import stats
 
-from identity_effects.analysis.claims import NOT_REPRODUCED
+from identity_effects.analysis.verdicts import NOT_REPRODUCED
 from identity_effects.papers.dr.equality_map import LEARNED, outcome
 from identity_effects.papers.dr.published import PLAIN_CEILING, published
 from identity_effects.reporting.tables import write_table

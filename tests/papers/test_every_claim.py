@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from identity_effects.analysis.claims import FAILS_IN_MOST, HOLDS_IN_MOST, NOT_REPRODUCED
 from identity_effects.analysis.criteria import Criteria
 from identity_effects.analysis.evidence import Evidence
+from identity_effects.analysis.verdicts import FAILS_IN_MOST, HOLDS_IN_MOST, NOT_REPRODUCED
 from identity_effects.config.loading import load_config
 from identity_effects.config.papers import FOLDER
 

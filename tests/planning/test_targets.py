@@ -57,19 +57,21 @@ def test_jamais_vu_reads_test_images_and_deja_vu_training_images(plan):
         assert [job.inputs["softmax"].endswith(f"_{split}.h5") for job in jobs] == [True, True]
 
 
-def test_planning_statistics_and_figures_never_import_tensorflow():
+def test_planning_imports_no_scipy_and_statistics_and_figures_no_tensorflow():
     script = """
 import importlib, sys
 from identity_effects.config.loading import load_config
 from identity_effects.planning.plan import make_plan
-for job in make_plan(load_config()).jobs.values():
+plan = make_plan(load_config())
+print("scipy" in sys.modules)
+for job in plan.jobs.values():
     if job.rule in ("collect_results", "test_experiment", "plot_experiment", "draw_figure", "write_table"):
         for module in (f"stages.{job.rule}", *job.modules):
             importlib.import_module("identity_effects." + module.removeprefix("identity_effects."))
 print("matplotlib" in sys.modules, "tensorflow" in sys.modules)
 """  # noqa: E501
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert done.stdout.split() == ["True", "False"], done.stderr
+    assert done.stdout.split() == ["False", "True", "False"], done.stderr
 
 
 @pytest.mark.parametrize(("dimension", "most"), [(10, 40), (100, 10), (1000, 1)])

@@ -18,18 +18,19 @@ from identity_effects.analysis.intervals import (
 )
 from identity_effects.analysis.readings import DID_NOT_FIT
 from identity_effects.analysis.statements import Claim
-
-SUPPORTED, CONTRADICTED, INCONCLUSIVE = "supported", "contradicted", "inconclusive"
-SMALL, MIXED = "at most small", "mixed"
-NOT_RUN = "not run"
-NOT_REPRODUCED = "not reproduced under the assumed settings"
-HOLDS_IN_MOST, FAILS_IN_MOST = "holds in most trials", "fails in most trials"
-VERDICTS = (
-    *(SUPPORTED, HOLDS_IN_MOST, MIXED, SMALL),
-    *(FAILS_IN_MOST, CONTRADICTED, NOT_REPRODUCED, INCONCLUSIVE, NOT_RUN),
+from identity_effects.analysis.verdicts import (
+    CONTRADICTED,
+    FAILS_IN_MOST,
+    HOLDS_IN_MOST,
+    INCONCLUSIVE,
+    MIXED,
+    NOT_REPRODUCED,
+    NOT_RUN,
+    SMALL,
+    SUPPORTED,
+    UNSETTLED,
 )
-UNSETTLED = (HOLDS_IN_MOST, FAILS_IN_MOST, INCONCLUSIVE)
-"""The verdicts that leave the mean open."""
+
 ALONE = ["alone_low", "alone_high"]
 
 
@@ -63,7 +64,8 @@ def judge(
     real = [test["different"] for test in tests]
     verdict, by_test = verdicts(claim, samples, real, unfitted)
     for test, sample, outcome in zip(tests, samples, by_test, strict=True):
-        test |= zip(ALONE, sample.alone().allowing_for_unmet(_for_support(claim)), strict=True)
+        alone = sample.alone().allowing_for_unmet(_for_support(claim))
+        test |= zip(ALONE, sample.cut_to(_bounds(claim), alone), strict=True)
         test["verdict"] = _worded(claim, outcome)
     if verdict not in UNSETTLED or unfitted or claim.not_run:
         return Judgement(_worded(claim, verdict), tests)
@@ -118,9 +120,7 @@ def verdicts(
 def _holds(claim: Claim, sample: Sample, differs: bool, planned: int | None) -> Shown:
     if claim.expects == "equals" and differs:
         return Shown.NOT
-    sides = {"above": above(claim.smallest_effect), "below": below(-claim.smallest_effect)}
-    region = sides.get(claim.expects, Interval(-claim.margin, claim.margin))
-    return sample.shown_in(region, _for_support(claim), planned)
+    return sample.shown_in(Interval(*claim.region), _for_support(claim), planned)
 
 
 def _fails(claim: Claim, sample: Sample, planned: int | None) -> Shown:

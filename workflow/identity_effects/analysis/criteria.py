@@ -5,6 +5,7 @@ from collections.abc import Sized
 
 from pydantic import Field
 
+from identity_effects.analysis.scales import scale_of
 from identity_effects.core.settings import SettingsGroup
 
 
@@ -27,22 +28,16 @@ class Criteria(SettingsGroup):
     """The accuracy on a balanced held-out set that "generalises" must be shown to exceed."""
 
     def margin(self, measure: str) -> float:
-        return getattr(self, f"{_unit(measure)}_margin")
+        return getattr(self, f"{scale_of(measure).sizes}_margin")
 
     def smallest_effect(self, measure: str) -> float:
-        return getattr(self, f"smallest_{_unit(measure)}_effect")
+        return getattr(self, f"smallest_{scale_of(measure).sizes}_effect")
 
 
 def in_words(measure: str) -> str:
     """The two gaps have a name each, wherever a person reads them."""
     names = {"gap": "probe gap", "held_out_gap": "held-out gap"}
     return names.get(measure, measure.rpartition(":")[2].replace("_", " "))
-
-
-def _unit(measure: str) -> str:
-    if measure.endswith(("_accuracy", "_auc")):
-        return "accuracy"
-    return "loss" if measure.endswith("_loss") else "rating"
 
 
 def fewest_trials(tests: int, alpha: float) -> int:

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from identity_effects.analysis import claims as verdicts
+from identity_effects.analysis import verdicts
 from identity_effects.analysis.claims import ALONE, Judgement, judge
 from identity_effects.analysis.criteria import Criteria, in_words
 from identity_effects.analysis.families import COLUMNS, INTERVAL
 from identity_effects.analysis.readings import DID_NOT_FIT, judged_gap, unfitted_cells
+from identity_effects.analysis.scales import is_of_training
 from identity_effects.analysis.statements import MEASURES, RATING, Claim, Contrast, Place
 from identity_effects.core.objectives import PREDICTIONS, EverySymbol
 from identity_effects.core.prose import listed
@@ -65,11 +66,7 @@ class Evidence:
 
     def _unfitted_tests(self, claim: Claim) -> set[int]:
         """None for a measure of training, or a paper's function: they may be about that failure."""
-        if (
-            claim.measure.startswith("train_")
-            or claim.measure == "dead_units"
-            or ":" in claim.measure
-        ):
+        if is_of_training(claim.measure) or ":" in claim.measure:
             return set()
         return {
             position
@@ -216,5 +213,5 @@ def _claimed(claim: Claim) -> str:
     """What the effect has to be."""
     if claim.expects in ("near", "equals"):
         return f"within {claim.margin:g} of {claim.value:g}"
-    least = claim.smallest_effect if claim.expects == "above" else -claim.smallest_effect
-    return f"{claim.expects} {claim.value + least:g}".replace("-", "−")
+    [threshold] = claim.thresholds
+    return f"{claim.expects} {threshold:g}".replace("-", "−")

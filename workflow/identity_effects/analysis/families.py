@@ -61,7 +61,8 @@ def _test(comparison: Comparison, alpha: float, family_size: int) -> dict[str, A
     if len(values) < fewest_trials(family_size, alpha):
         few = counted(len(values), comparison.unit)
         warnings.append(f"{few} cannot reach significance in a family of {family_size}")
-    low, high = Sample.of(differences, family_size, alpha).interval()
+    sample = Sample.of(differences, family_size, alpha)
+    low, high = sample.cut_to(comparison.bounds, sample.interval())
     return row | {
         "comparison": comparison.label,
         "margin": comparison.margin,

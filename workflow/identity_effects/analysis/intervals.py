@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from scipy.special import bdtrc, betaincinv, stdtrit
 
 from identity_effects.analysis.criteria import fewest_trials
+from identity_effects.analysis.scales import scale_of
 
 MOST_TRIALS = 10_000
 _ROUND_NUMBERS = [
@@ -118,6 +119,17 @@ class Sample:
         lowest, highest = (self._limit_towards(bound, planned) for bound in bounds)
         return Interval(min(low, lowest), max(high, highest))
 
+    def cut_to(self, bounds: Interval | None, interval: Interval) -> Interval:
+        """Without means that the measure cannot have. A trial beyond `bounds` disproves them."""
+        if bounds is None or math.isinf(interval.low):
+            return interval
+        if (
+            self.values.min() < bounds.low - _ROUNDING
+            or self.values.max() > bounds.high + _ROUNDING
+        ):
+            return interval
+        return Interval(max(interval.low, bounds.low), min(interval.high, bounds.high))
+
     def _limit_towards(self, bound: float, planned: int | None) -> float:
         """Takes all the spread to come from trials at `bound`, and the others to be alike.
 
@@ -149,11 +161,8 @@ class Sample:
 
 def bounds_of(measure: str, minus: float | None = 0) -> Interval | None:
     """Of a measure minus a number or, with None, minus the same measure of another cell."""
-    if measure.endswith("_loss"):
+    if (low := scale_of(measure).least) is None:
         return None
-    # A measure of unknown kind is taken for a gap, which allows for more.
-    is_share = measure in ("rating", "dead_units", "train_majority", "test_majority")
-    low = 0 if is_share or measure.endswith(("_accuracy", "_auc", "_rating", "_share")) else -1
     return Interval(low - 1, 1 - low) if minus is None else Interval(low - minus, 1 - minus)
 
 

@@ -1,5 +1,6 @@
 """Claims and published values whose cells have been found, as the plan hands them to a stage."""
 
+import math
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -65,6 +66,18 @@ class Claim(BaseModel):
     ours: bool = False
     reasons: dict[str, str] = {}
     """By the direction in which it fails: "higher" or "lower"."""
+
+    @property
+    def region(self) -> tuple[float, float]:
+        """Where it holds, for the measure minus what that is compared with."""
+        least = self.smallest_effect
+        sides = {"above": (least, math.inf), "below": (-math.inf, -least)}
+        return sides.get(self.expects, (-self.margin, self.margin))
+
+    @property
+    def thresholds(self) -> list[float]:
+        """The ends of that region, as measured."""
+        return [self.value + end for end in self.region if math.isfinite(end)]
 
     @property
     def experiments(self) -> list[str]:

@@ -6,7 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from identity_effects.analysis.claims import (
+from identity_effects.analysis.criteria import Criteria
+from identity_effects.analysis.evidence import Evidence
+from identity_effects.analysis.readings import DID_NOT_FIT
+from identity_effects.analysis.statements import Claim, Contrast
+from identity_effects.analysis.verdicts import (
     CONTRADICTED,
     FAILS_IN_MOST,
     HOLDS_IN_MOST,
@@ -16,10 +20,6 @@ from identity_effects.analysis.claims import (
     SUPPORTED,
     UNSETTLED,
 )
-from identity_effects.analysis.criteria import Criteria
-from identity_effects.analysis.evidence import Evidence
-from identity_effects.analysis.readings import DID_NOT_FIT
-from identity_effects.analysis.statements import Claim, Contrast
 from identity_effects.reporting.experiment_tables import tests_for_readers
 from identity_effects.reporting.findings import would_settle
 from identity_effects.reporting.tables import Table, number

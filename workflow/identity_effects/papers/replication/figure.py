@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from identity_effects.analysis.claims import ALONE, CONTRADICTED
+from identity_effects.analysis.claims import ALONE
 from identity_effects.analysis.criteria import Criteria
 from identity_effects.analysis.evidence import Evidence
 from identity_effects.analysis.statements import Claim
+from identity_effects.analysis.verdicts import CONTRADICTED
 from identity_effects.reporting.plots import style
 from identity_effects.store.results import Results
 
@@ -25,8 +26,8 @@ def draw(inputs: Mapping[str, Path], claims: Sequence[Any], criteria: Mapping[st
     for ax, claim, row in zip(axes, tested, rows.to_dict("records"), strict=True):
         found = tests[tests["claim"] == claim.name]
         places = range(len(found))
-        for needed in _needed(claim):
-            ax.axvline(claim.value + needed, **style.CHANCE)
+        for threshold in claim.thresholds:
+            ax.axvline(threshold, **style.CHANCE)
         against = found[["verdict"]] == CONTRADICTED
         ends = np.where(against, found[["mean_low", "mean_high"]], found[ALONE])
         ax.hlines(places, *ends.T, color=style.BLUE)
@@ -40,8 +41,3 @@ def draw(inputs: Mapping[str, Path], claims: Sequence[Any], criteria: Mapping[st
         style.shows(ax.xaxis, "difference")
         ax.set_title(style.wrapped(f"{claim.statement} ({row['verdict']})", 80), loc="left")
     return figure
-
-
-def _needed(claim: Claim) -> list[float]:
-    sides = {"above": [claim.smallest_effect], "below": [-claim.smallest_effect]}
-    return sides.get(claim.expects, [-claim.margin, claim.margin])

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from identity_effects.analysis.claims import CONTRADICTED, INCONCLUSIVE, SUPPORTED
+from identity_effects.analysis.verdicts import CONTRADICTED, INCONCLUSIVE, SUPPORTED
 from identity_effects.reporting import claim_tables
 from identity_effects.reporting.tables import Table, number
 from identity_effects.store.csv_tables import read_csv

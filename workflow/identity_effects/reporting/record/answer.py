@@ -6,7 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from identity_effects.analysis.claims import (
+from identity_effects.analysis.evidence import ReasonFormatter
+from identity_effects.analysis.verdicts import (
     CONTRADICTED,
     FAILS_IN_MOST,
     HOLDS_IN_MOST,
@@ -15,7 +16,6 @@ from identity_effects.analysis.claims import (
     NOT_REPRODUCED,
     SUPPORTED,
 )
-from identity_effects.analysis.evidence import ReasonFormatter
 from identity_effects.core.prose import counted, listed
 from identity_effects.reporting.record.sentence import OF_A_CLAIM, Sentence
 from identity_effects.store.csv_tables import read_csv

@@ -6,14 +6,13 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from identity_effects.analysis.verdicts import NOT_REPRODUCED, NOT_RUN, VERDICTS
 from identity_effects.core.prose import listed
 from identity_effects.core.settings import SettingsGroup
 
 OF_A_CLAIM = ("verdict", "smallest_mean", "largest_mean", "tests", "supported", "contradicted")
-_VERDICTS = (
-    *("supported", "holds in most trials", "mixed", "at most small"),
-    *("fails in most trials", "contradicted", "inconclusive"),
-)
+# A sentence says "contradicted" for "not reproduced" too.
+_ALLOWED = [verdict for verdict in VERDICTS if verdict not in (NOT_REPRODUCED, NOT_RUN)]
 
 
 class Sentence(SettingsGroup):
@@ -32,8 +31,8 @@ class Sentence(SettingsGroup):
     @model_validator(mode="after")
     def _can_be_checked(self) -> Self:
         for name, allowed in self.when.items():
-            if "." not in name and not set(allowed) <= set(_VERDICTS):
-                raise ValueError(f"the verdict on {name} must be {listed(_VERDICTS, 'or')}.")
+            if "." not in name and not set(allowed) <= set(_ALLOWED):
+                raise ValueError(f"the verdict on {name} must be {listed(_ALLOWED, 'or')}.")
         for _, field, form, _ in Formatter().parse(self.says):
             if field is None:
                 continue

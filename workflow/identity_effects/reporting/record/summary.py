@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from identity_effects.analysis.claims import VERDICTS
+from identity_effects.analysis.verdicts import VERDICTS
 from identity_effects.core.prose import counted, listed
 from identity_effects.reporting.claim_tables import TEXT_COLUMNS
 from identity_effects.reporting.record.answer import answer
