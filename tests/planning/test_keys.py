@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from identity_effects.config import papers
 from identity_effects.config.loading import load_config
 from identity_effects.config.serialised import serialise
 from identity_effects.encodings import cnn
@@ -108,3 +109,14 @@ def test_a_job_restores_from_the_keyed_values_what_the_papers_cells_ask_for():
         part = serialise(cell).learner
         restored = restore_learner(json.loads(json.dumps(part.values | part.places)))
         assert restored.in_effect() == cell.learner.without_written_defaults().in_effect()
+
+
+def test_a_job_can_restore_every_cell_of_the_papers_from_its_briefest_spelling():
+    experiments = load_config(values={"papers": list(papers.names())}).experiments
+    for cell in (cell for each in experiments.values() for cell in each.trained_cells):
+        parts = serialise(cell, with_model_files=False)
+        task = type(cell.task)(**parts.task.values | parts.task.places)
+        assert (task.image_set(), task.size()) == (cell.task.image_set(), cell.task.size())
+        if parts.encoding:
+            type(cell.encoding)(**parts.encoding.values | parts.encoding.places)
+        restore_learner(parts.learner.values | parts.learner.places)

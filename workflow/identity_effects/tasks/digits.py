@@ -84,6 +84,12 @@ class Settings(SymbolTask):
         is_mnist = encoding.reads_images and not self.images
         return DIGITS if is_mnist or encoding.generated else None
 
+    def without_written_defaults(self, encoding: Any) -> tuple[Self, Any]:
+        task, encoding = super().without_written_defaults(encoding)
+        if not self.encoder_sees_held_out:  # which needs the classes named, even the usual ones
+            task = task.model_copy(update={"held_out": self.held_out})
+        return task, encoding
+
     def with_generated_symbols(self, encoding: Encoding) -> Self:
         return self.model_copy(update={"symbols": self.symbols or DIGITS})
 
