@@ -1,14 +1,21 @@
 """A cell's key holds only what can change its numbers."""
 
+import itertools
 import json
 import shutil
+import string
+from contextlib import suppress
+from dataclasses import asdict, replace
 
+import numpy as np
 import pytest
 
 from identity_effects.config import papers
 from identity_effects.config.loading import load_config
+from identity_effects.config.samples import sample_dataset
 from identity_effects.config.serialised import serialise
 from identity_effects.encodings import cnn
+from identity_effects.errors import InputError
 from identity_effects.learners import lstm
 from identity_effects.learners.common.kinds import restore_learner
 from identity_effects.planning.plan import make_plan
@@ -120,3 +127,47 @@ def test_a_job_can_restore_every_cell_of_the_papers_from_its_briefest_spelling()
         if parts.encoding:
             type(cell.encoding)(**parts.encoding.values | parts.encoding.places)
         restore_learner(parts.learner.values | parts.learner.places)
+
+
+def spellings(kind, **choices):
+    """Every combination, with each setting also left out."""
+    for values in itertools.product(*([None, *some] for some in choices.values())):
+        yield {"kind": kind} | {k: v for k, v in zip(choices, values, strict=True) if v is not None}
+
+
+def of_symbols(kind, symbols, **more):
+    return spellings(
+        kind,
+        symbols=[list(symbols), list(symbols[::-1])],
+        held_out=[2, list(symbols[-2:]), list(symbols[:2])],
+        validation_symbols=[list(symbols[3:5])],
+        train_symbols=[4],
+        **more,
+    )
+
+
+@pytest.mark.parametrize(
+    ("tasks", "encoding"),
+    [
+        (of_symbols("digits", string.digits, encoder_sees_held_out=[False]), "cnn-1"),
+        (of_symbols("alphabet", string.ascii_uppercase), {"kind": "haar", "dimension": 26}),
+        (spellings("vectors", dimension=[5], pairs=[40, 64], train_share=[0.5, 0.75]), None),
+    ],
+)
+def test_the_briefest_spelling_gives_the_same_data(tasks, encoding):
+    configs = []
+    for task in tasks:
+        experiment = {"task": task} | ({"encoding": encoding} if encoding else {})
+        with suppress(InputError):
+            configs.append(load_config(values={"papers": False, "experiments": {"e": experiment}}))
+    assert len(configs) > 10
+    for config in configs:
+        [cell] = config.experiments["e"].cells
+        parts = serialise(cell)
+        restored = replace(
+            cell,
+            task=type(cell.task)(**parts.task.values | parts.task.places),
+            encoding=parts.encoding and type(cell.encoding)(**parts.encoding.values),
+        )
+        ours, theirs = (asdict(sample_dataset(one, config.settings)) for one in (cell, restored))
+        np.testing.assert_equal(ours, theirs)

@@ -7,6 +7,7 @@ import re
 import signal
 import subprocess
 import sys
+import traceback
 from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
@@ -14,6 +15,7 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 
+from identity_effects.cli.display import Display
 from identity_effects.cli.main import main
 from identity_effects.cli.snakemake_options import seen_from
 from identity_effects.cli.tracking import Tracker
@@ -116,6 +118,16 @@ def test_a_terminal_gets_a_bar_and_paths_start_where_the_user_stands(tmp_path):
     assert "━" in shown.decode() and "Finished 1 of 1 job" in shown.decode()
     assert "wildcards" not in shown.decode()
     assert "wildcards" in (tmp_path / "out/logs/snakemake.log").read_text()
+
+
+def test_a_crash_is_named_by_its_exceptions_first_line():
+    try:
+        raise ValueError("the cause\n  a detail\nand a link")
+    except ValueError:
+        remarks = ["a remark", *traceback.format_exc().splitlines()]
+    tracker = SimpleNamespace(remarks=lambda _: remarks, fatal_error=lambda _: ("", ""), log=str)
+    said = Display._cause(SimpleNamespace(tracker=tracker), "a.log")
+    assert said == ["Error: ValueError: the cause. See a.log"]
 
 
 def test_a_graph_is_all_that_is_printed(tmp_path):

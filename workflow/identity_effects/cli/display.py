@@ -1,6 +1,7 @@
 """One progress display in place of Snakemake's log, and the cause when a run fails."""
 
 import os
+import re
 import sys
 import tempfile
 import threading
@@ -22,6 +23,8 @@ from identity_effects.store import storage
 _LOOK_SECONDS = 1
 _PLAIN_LINE_SECONDS = 30
 _MOST_REMARKS = 30
+# An exception's first line names it, and its last may be no more than a link.
+_RAISED = re.compile(r"^Traceback.*\n(?:\s.*\n)*(\S.*)", re.MULTILINE)
 _MOST_CAUSES = 5
 _LOG_TAIL_LINES = 12
 _FLAG_PARSER = "parse_flags_from_env"
@@ -119,8 +122,8 @@ class Display:
         if module:
             mend = _MEND_FLAGS if module == _FLAG_PARSER else f"See {self.tracker.log(job)}"
             return [f"Error: TensorFlow stopped: {message.rstrip('. ')}. {mend}"]
-        crashed = any(line.startswith("Traceback") for line in remarks)
-        cause = remarks[-1] if crashed else "a job was killed, perhaps for lack of memory or time"
+        raised = _RAISED.findall("\n".join(remarks))
+        cause = raised[-1] if raised else "a job was killed, perhaps for lack of memory or time"
         return [f"Error: {cause}. See {self.tracker.log(job)}"]
 
     def _release(self) -> str:
