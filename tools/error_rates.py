@@ -16,7 +16,6 @@ from identity_effects.analysis.criteria import Criteria
 from identity_effects.analysis.intervals import Sample
 from identity_effects.analysis.statements import Claim
 from identity_effects.locations import PROJECT
-from identity_effects.reporting.record.summary import ratings_path
 from identity_effects.reporting.tables import as_markdown
 
 CRITERIA = Criteria()
@@ -70,9 +69,7 @@ def populations(effect: float, rng: np.random.Generator) -> list[np.ndarray]:
 
 def recorded() -> Iterator[np.ndarray]:
     """Each cell of the first paper's record, as a population."""
-    ratings = pd.read_csv(
-        ratings_path(PROJECT / "docs/reproduction", "identity"), dtype={"probe": str}
-    )
+    ratings = pd.read_csv(PROJECT / "docs/reproduction/identity_ratings.csv", dtype={"probe": str})
     for _, cell in ratings.groupby(["experiment", "encoding", "depth"]):
         table = cell.pivot(index="trial", columns="probe", values="rating")
         probes = ["YY", "ZZ", "YZ", "ZY"] if "YY" in table else ["88", "99", "89", "98"]

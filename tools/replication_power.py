@@ -14,7 +14,6 @@ from identity_effects.analysis.statements import Claim
 from identity_effects.analysis.verdicts import UNSETTLED
 from identity_effects.config.loading import Config, load_config
 from identity_effects.locations import PROJECT
-from identity_effects.reporting.record.summary import ratings_path
 from identity_effects.reporting.tables import as_markdown
 
 TRIALS = (100, 200, 300, 640, 1000, 1500)
@@ -59,7 +58,7 @@ def main() -> None:
         "ratings",
         nargs="?",
         type=FileType(encoding="utf-8"),
-        default=str(ratings_path(PROJECT / "docs/reproduction", "identity")),
+        default=str(PROJECT / "docs/reproduction/identity_ratings.csv"),
         help="a record's file of ratings, or - for standard input (default: the published one)",
     )
     ratings = pd.read_csv(parser.parse_args().ratings, dtype={"probe": str})

@@ -1,6 +1,5 @@
 """Merging the pages of toy papers into a published folder, and what is refused."""
 
-import json
 import shutil
 import subprocess
 
@@ -13,7 +12,7 @@ from identity_effects.engine.checkout import checkout, is_clean
 from identity_effects.errors import InputError
 from identity_effects.planning.plan import make_plan
 from identity_effects.record import publishing
-from identity_effects.record.answers import with_findings
+from identity_effects.record.headlines import with_headlines
 from recorded import toy_paper, write_record
 
 OLD = {"README.md": b"old", "stages.csv": b"old", "notes.json": b"{}", "figures/mine.png": b"mine"}
@@ -37,12 +36,12 @@ class Project:
         file = self.papers / f"{paper}.yaml"
         file.write_text(file.read_text().replace(old, new))
 
-    def publish(self, names, order=("one", "two", "three"), **planned):
+    def publish(self, names):
         shutil.rmtree(self.root / "results", ignore_errors=True)
-        plan = make_plan(loading.load_config(values={"papers": names}))
+        self.plan = plan = make_plan(loading.load_config(values={"papers": names}))
         made = write_record(self.root / "results", plan, lambda cell: {})
         with publish._replacing(self.published) as new:
-            publishing.merge(made, self.published, new, dict.fromkeys(order) | planned)
+            publishing.merge(made, self.published, new)
             publishing.refuse_too_large(new, "pages")
         return self.files()
 
@@ -68,45 +67,34 @@ def test_papers_are_published_as_they_finish(project):
     assert set(first) == {*OLD, *of("two", first), *of("three", first)}
     assert {"two.md", "two_costs.csv", "two_accuracy.csv", "figures/two_first.png"} <= set(first)
 
-    second = project.publish(["one"])
-    assert of("two", second) == of("two", first) and second["figures/mine.png"] == b"mine"
+    second = project.publish(["one", "two", "three"])
+    assert of("one", second) and second["figures/mine.png"] == b"mine"
     front = second["README.md"].decode()
     assert front.index("(one.md)") < front.index("(two.md)")
     assert set(pd.read_csv(project.published / "stages.csv")["paper"]) == {"one", "two", "three"}
 
     project.edit("two", "two_second", "two_other")
-    third = project.publish(["two"])
+    third = project.publish(["one", "two", "three"])
     assert set(third) ^ set(second) == {"figures/two_second.png", "figures/two_other.png"}
     changed = {name for name in second if third.get(name) != second[name]}
     assert changed <= {*FRONT, *of("two", second)}
 
 
-def test_a_page_of_earlier_rules_stays_and_the_front_page_and_readme_answer_from_it(project):
-    project.publish(["two"])
-    summary, table = project.published / "two.json", project.published / "tables/two_claims.csv"
-    stored = json.loads(summary.read_text())
-    del stored["answer"], stored["earlier_rules"]
-    summary.write_text(json.dumps(stored))
-    earlier = {"verdict": "supported", "measure": "gap minus 0.5", "largest_mean": 0.25}
-    pd.read_csv(table).assign(**earlier).to_csv(table, index=False)
-    before = of("two", project.files())
-
-    sentence = {"says": "Yes, by {twos.largest_mean}.", "when": {"twos": "supported"}}
-    today = {"question": "Asked anew?", "answer": [sentence], "captions": {}}
-    files = project.publish(["one"], two=today)
-    assert of("two", files) == before
-    _, one, two, _ = files["README.md"].decode().split("\n## ")
-    assert "**Asked anew?**\n\nYes, by 0.75." in two and "config/papers/two.md" in two
-    assert "earlier rules" in two and "earlier rules" not in one
-
+def test_the_readme_gets_the_headline_of_each_paper_that_has_one(project):
+    project.publish(["one", "two"])
+    one, two = project.plan.jobs["write_record", "record"].settings["papers"]
+    table = project.published / "tables/two_claims.csv"
+    pd.read_csv(table).assign(verdict="supported", largest_mean=0.75).to_csv(table, index=False)
+    headline = {"says": "Yes, by {twos.largest_mean}.", "when": {"twos": "supported"}}
     readme = "Before\n<!-- findings -->\n{}<!-- end of findings -->\nAfter\n"
-    written = with_findings(readme.format("old\n"), project.published, "pages", {"two": sentence})
+    stated = [one, two | {"headline": headline}]
+    written = with_headlines(readme.format("old\n"), project.published, "pages", stated)
     assert written == readme.format("- Yes, by 0.75. ([The two paper](pages/two.md))\n")
 
 
 def test_a_paper_that_is_gone_leaves_the_record_and_the_users_files_stay(project):
     project.publish(["three"])
-    files = project.publish(["one", "two"], order=["one", "two"])
+    files = project.publish(["one", "two"])
     assert set(files) == {*OLD, *of("one", files), *of("two", files)}
     assert [path.name for path in project.published.parent.iterdir()] == ["reproduction"]
 
@@ -132,11 +120,11 @@ def test_a_tree_is_clean_until_its_code_or_settings_change(project):
     assert not is_clean(str(checkout(project.root)))
 
 
-def test_the_limit_counts_the_other_papers_and_a_refusal_changes_nothing(project, monkeypatch):
+def test_a_refusal_for_size_changes_nothing(project, monkeypatch):
     before = project.publish(["two"])
     monkeypatch.setitem(publishing._LIMIT_BYTES, "pages", sum(map(len, before.values())) + 100)
     with pytest.raises(InputError, match="The largest files are"):
-        project.publish(["three"])
+        project.publish(["two", "three"])
     assert project.files() == before
 
 
@@ -150,9 +138,16 @@ def test_no_paper_overwrites_a_users_file(project):
 def test_no_paper_overwrites_anothers_file(project):
     project.edit("three", "three_first", "two_first")
     before = project.publish(["two"])
-    with pytest.raises(InputError, match=r"two_first\.png is published for two already"):
-        project.publish(["three"])
+    with pytest.raises(InputError, match=r"two makes figures/two_first.*three\.yaml"):
+        project.publish(["two", "three"])
     assert project.files() == before
+
+
+def test_a_users_claims_do_not_take_the_place_of_a_papers(project):
+    (project.papers / "one.yaml").rename(project.papers / "study.yaml")
+    claim = {"name": "mine", "experiment": "ones", "above": 0}
+    with pytest.raises(InputError, match=r"study makes tables/study_claim.* your study"):
+        make_plan(loading.load_config(values={"papers": ["study"], "claims": [claim]}))
 
 
 @pytest.mark.parametrize(

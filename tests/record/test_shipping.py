@@ -142,7 +142,7 @@ def test_pages_follow_from_the_data_and_unchanged_data_changes_no_byte(root):
     assert "0.61" in (root / "docs/reproduction/tables/toy_claims.md").read_text()
 
     edit(root / "config/papers/toy.yaml", "trials: 3", "trials: 4")
-    assert "no longer has letters" in command(root, "publish", "--check", succeeds=False)
+    assert "toy needs letters" in command(root, "publish", "--check", succeeds=False)
     assert "only a clean tree" in command(root, "publish", "toy", succeeds=False)
 
 

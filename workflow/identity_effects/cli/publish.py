@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import sys
 from argparse import Namespace
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -62,59 +62,57 @@ def _ship(names: Sequence[str], results: Path) -> None:
 
 def _make_pages(only_check: bool) -> int:
     from identity_effects.record.publishing import differences, merge, refuse_too_large
-    from identity_effects.reporting.record.summary import Summary
 
-    published = PROJECT / PUBLISHED
-    order = list(dict.fromkeys([*load_config().settings.default_papers, *papers.names()]))
-    whole, planned = [], {}
-    for name in order:
-        plan = _plan([name], True)
-        [planned[name]] = plan.jobs["write_record", "record"].settings["papers"]
-        if not (lacking := _lacking(plan)):
-            whole.append(name)
-        elif (published / f"{name}.json").exists() and not Summary.read(
-            published, name
-        ).earlier_rules:
-            raise InputError(f"the record no longer has {lacking}. Train and publish {name}.")
-        else:
-            print(f"{name} waits for {lacking}.")
+    published, whole = PROJECT / PUBLISHED, _whole_papers()
     shutil.rmtree(made := _WORKING_FOLDER / "record", ignore_errors=True)
     command = [sys.executable, "-m", "identity_effects", "reproduce", "record", "--from-record"]
     command += ["--output", str(_WORKING_FOLDER), "--config", f"papers=[{','.join(whole)}]"]
     if whole and (status := subprocess.run(command, stdout=subprocess.DEVNULL).returncode):
         return status
+    readme = _new_readme(made, whole.values())
     if only_check:
         with TemporaryDirectory() as scratch:
-            merge(made, published, Path(scratch, "new"), planned)
-            stale = differences(Path(scratch, "new"), published)
-            stale += [str(_README)] * bool(_new_readme(Path(scratch, "new"), planned))
-            if stale:
+            merge(made, published, new := Path(scratch, "new"))
+            if stale := differences(new, published) + [str(_README)] * bool(readme):
                 raise InputError(
                     f"these are not what the record's trials give: {listed(stale)}. Run "
                     "`identity-effects publish`, and commit what it writes."
                 )
     else:
         with _replacing(published) as new:
-            merge(made, published, new, planned)
+            merge(made, published, new)
             refuse_too_large(new, "pages")
-        if text := _new_readme(published, planned):
-            storage.write_text(_README, text)
-    print(f"The pages of {listed(whole or ['no paper'])} follow from the record's trials.")
+        if readme:
+            storage.write_text(_README, readme)
+    print(f"The pages of {listed([*whole] or ['no paper'])} follow from the record's trials.")
     return 0
 
 
-def _new_readme(pages: Path, planned: Mapping[str, Any]) -> str:
-    """Empty if its findings are those of the pages already."""
-    from identity_effects.record.answers import with_findings
+def _whole_papers() -> dict[str, Mapping[str, Any]]:
+    """Those whose trials are all in the record, by name and as the plan describes them."""
     from identity_effects.record.publishing import papers_in
 
-    headlines = {
-        name: paper["headline"]
-        for name, paper in planned.items()
-        if paper["headline"] and name in papers_in(pages)
-    }
+    whole = {}
+    for name in dict.fromkeys([*load_config().settings.default_papers, *papers.names()]):
+        plan = _plan([name], True)
+        if not (lacking := _lacking(plan)):
+            [whole[name]] = plan.jobs["write_record", "record"].settings["papers"]
+        elif name in papers_in(PROJECT / PUBLISHED):
+            raise InputError(
+                f"the page of {name} needs {lacking}, which the record lacks. Train and publish "
+                f"{name}."
+            )
+        else:
+            print(f"{name} waits for {lacking}.")
+    return whole
+
+
+def _new_readme(pages: Path, whole: Iterable[Mapping[str, Any]]) -> str:
+    """Empty if its findings are those of the pages already."""
+    from identity_effects.record.headlines import with_headlines
+
     old = _README.read_text("utf-8") if _README.is_file() else ""
-    new = with_findings(old, pages, Path(PUBLISHED).as_posix(), headlines)
+    new = with_headlines(old, pages, Path(PUBLISHED).as_posix(), whole)
     return new * (new != old)
 
 

@@ -45,6 +45,7 @@ def add_products(catalogue: Catalogue, study: Study) -> None:
         _refuse_misnamed_figures(catalogue)
     for rule, name, product in _declared(study, catalogue.config):
         jobs += filter(None, [_add(catalogue, study, rule, name, product)])
+    _refuse_shared_files(catalogue, paper, jobs)
     if paper:
         catalogue.products[paper.name] = list(jobs)
     if paper and paper.name not in catalogue.collected:
@@ -52,6 +53,17 @@ def add_products(catalogue: Catalogue, study: Study) -> None:
         unread = [name for name in paper.entry.experiments if name not in read]
         jobs += [job for name in unread for job in catalogue.targets.get(name, [])]
         catalogue.targets[paper.name] = jobs
+
+
+def _refuse_shared_files(catalogue: Catalogue, paper: Paper | None, jobs: Sequence[Job]) -> None:
+    """One study would show the other's figure or table."""
+    files = {file.lower(): file for job in jobs for file in job.outputs}
+    for other, products in catalogue.products.items():
+        if shared := files.keys() & {file.lower() for job in products for file in job.outputs}:
+            raise InputError(
+                f"the paper {other} makes {files[min(shared)]} too. Rename that figure or table in "
+                + (f"config/papers/{paper.name}.yaml." if paper else "your study.")
+            )
 
 
 def _refuse_misnamed_figures(catalogue: Catalogue) -> None:

@@ -1,21 +1,16 @@
-"""Puts the pages of some papers among the published ones, and keeps the others'."""
+"""Puts new pages in place of the published ones, and keeps the user's files among them."""
 
+import json
 import shutil
-from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from identity_effects.core.prose import listed
 from identity_effects.errors import InputError
-from identity_effects.record.answers import answered
-from identity_effects.reporting.record.front_page import write_front
-from identity_effects.reporting.record.paper_page import with_links
-from identity_effects.reporting.record.summary import Summary
-from identity_effects.store import storage
 
 _LIMIT_BYTES = {"pages": 15_000_000, "trials": 30_000_000}
+_OF_ALL_PAPERS = {"README.md", "stages.csv"}
 
 
 def papers_in(published: Path) -> list[str]:
@@ -24,34 +19,21 @@ def papers_in(published: Path) -> list[str]:
     return sorted(name for name in names if (published / f"{name}.json").is_file())
 
 
-def merge(made: Path, published: Path, new: Path, planned: Mapping[str, Any]) -> None:
-    """`new` becomes a copy of `published` with the papers of `made`, and a new front page.
-
-    `planned` has all papers that exist, in order and as the plan describes them. A file that no
-    paper lists is the user's, and stays.
-    """
-    ours = [Summary.read(made, name) for name in papers_in(made)]
-    earlier = [Summary.read(published, name) for name in papers_in(published)]
-    others = [old for old in earlier if old.name in {*planned} - {*papers_in(made)}]
-    for other in others:
-        if shared := _files(ours) & set(other.files):
-            raise InputError(f"{min(shared)} is published for {other.name} already. Rename it.")
-    if users := _files(ours) & _contents(published).keys() - _files(earlier):
+def merge(made: Path, published: Path, new: Path) -> None:
+    """`new` gets the files of `made`, and those of `published` that no paper there lists."""
+    summaries = (published / f"{name}.json" for name in papers_in(published))
+    earlier = _OF_ALL_PAPERS.union(*(json.loads(path.read_bytes())["files"] for path in summaries))
+    if users := (_contents(made).keys() & _contents(published).keys()) - earlier:
         raise InputError(
             f"publishing would replace files of yours in {published}: {listed(sorted(users))}. "
             "Move them."
         )
     shutil.copytree(published, new, symlinks=True)
-    for file in _files(earlier) - _files(others):
+    for file in earlier:
         (new / file).unlink(missing_ok=True)
-    for file in _files(ours):
+    for file, path in _contents(made).items():
         (new / file).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(made / file, new / file)
-    for paper in ours:
-        page = new / f"{paper.name}.md"
-        storage.write_text(page, with_links(page.read_text("utf-8"), papers_in(new)))
-    others = [answered(new, old, planned[old.name]) if old.earlier_rules else old for old in others]
-    write_front(new, sorted([*ours, *others], key=lambda paper: [*planned].index(paper.name)))
+        shutil.copyfile(path, new / file)
 
 
 def differences(new: Path, published: Path) -> list[str]:
@@ -85,10 +67,6 @@ def refuse_too_large(folder: Path, what: str) -> None:
             f"the record's {what} would take {total / 1e6:.1f} MB, and may take "
             f"{_LIMIT_BYTES[what] / 1e6:.0f}. The largest files are {named}. Keep fewer."
         )
-
-
-def _files(papers: Sequence[Summary]) -> set[str]:
-    return {file for paper in papers for file in paper.files}
 
 
 def _contents(folder: Path) -> dict[str, Path]:

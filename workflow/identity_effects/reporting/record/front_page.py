@@ -36,9 +36,6 @@ The *AUC* is the chance that a right example is rated above a wrong one.
 tell. Where they are too few to speak for the mean, it may still *hold* or *fail in most trials*.
 - A published value *agrees* if ours is within sampling error of it, plus a small allowance.
 """
-_EARLIER_RULES = (
-    "Not all its trials are shipped, and its verdicts follow [earlier rules](#how-it-was-made)."
-)
 
 
 def write_front(folder: Path, papers: Sequence[Summary], note: str = "") -> None:
@@ -84,13 +81,11 @@ def untimed_warning(count: int) -> str:
 def _section(paper: Summary) -> Iterator[str]:
     yield f"## [{markdown(paper.title)}]({paper.name}.md)"
     yield from opening(paper)
-    if paper.earlier_rules:
-        yield f"See [its design, departures and assumptions](../../config/papers/{paper.name}.md)."
     cost = f"- **Cost:** {format_duration(paper.cpu_seconds)} of processor time."
     failed = _claims(paper, "What failed", FAILURES, "#what-failed-and-the-likely-reason")
     left_open = _claims(paper, "What stays open", LEFT_OPEN)
     verdicts = "\n".join([*paper.findings(), *failed, *left_open, cost])
-    yield from _folded("The verdicts", [verdicts, _EARLIER_RULES * paper.earlier_rules])
+    yield from _folded("The verdicts", [verdicts])
 
 
 def _folded(heading: str, parts: Iterable[str]) -> list[str]:
@@ -123,11 +118,3 @@ def _making(papers: Sequence[Summary]) -> Iterator[str]:
         "first of them. [stages.csv](stages.csv) has each experiment's share."
     )
     yield untimed_warning(sum(paper.untimed for paper in papers))
-    if earlier := [markdown(paper.title) for paper in papers if paper.earlier_rules]:
-        yield (
-            "These pages were written by the commit in the table, and cannot be made again without "
-            f"training, since not all their trials are shipped: {'; '.join(earlier)}. By their "
-            "rules “mixed” needed no test against the claim, a few trials that agreed could settle "
-            "a claim on the mean, and a claim with many tests was harder to support. So some "
-            "verdicts may change, but the measured values do not depend on these rules."
-        )

@@ -1,4 +1,4 @@
-"""What the front page says of a paper. It is stored, since papers are published one at a time."""
+"""What the front pages say of a paper, and the list of its files."""
 
 import json
 from collections.abc import Mapping
@@ -34,9 +34,7 @@ class Summary:
     commit: str
     """Those that trained it."""
     files: list[str]
-    answer: str = ""
-    earlier_rules: bool = True
-    """Whether its verdicts are those of a release that stored neither this nor an answer."""
+    answer: str
 
     @classmethod
     def read(cls, folder: Path, name: str) -> Self:
@@ -85,15 +83,7 @@ def summarise(
         commit=", ".join(sorted({*parts["commit"].dropna()})),
         files=paper["files"],
         answer=answer(folder, paper["answer"], claims),
-        earlier_rules=False,
     )
-
-
-def ratings_path(folder: Path, paper: str) -> Path:
-    """Where a record keeps a paper's ratings, by its own list of files."""
-    files = Summary.read(folder, paper).files
-    named = (file for file in files if file.endswith("ratings.csv") and "/" not in file)
-    return folder / next(named, f"{paper}_ratings.csv")
 
 
 def read_claims(folder: Path, paper: Mapping[str, Any]) -> pd.DataFrame:
