@@ -233,6 +233,8 @@ def test_older_trials_beside_new_ones_fake_no_effect_and_no_divergence(
         ("{encoding: one-hot}", "{encoding: haar}", 12, "no cell has encoding 'haar'"),
         ("{encoding: one-hot}", "{encoding: distributed}", 12, "no other cell to compare with"),
         ("{encoding: one-hot}", "much", 12, "should be a number, or be a group"),
+        ("{encoding: one-hot}", "90", 9, "`above` is 90, but `held_out_gap` lies between -1 and 1"),
+        ("experiment: toy", "margin: 5", 9, "`margin` is 5"),
         ("above", "abov", 12, "Did you mean `above`"),
         ("experiment: toy", "near: 0", 9, "exactly one of"),
         ("experiment: toy", "each: dept", 10, "no setting 'dept'"),

@@ -11,7 +11,9 @@ class Scale(NamedTuple):
     """The most is 1. None for a measure without bounds."""
 
 
+_GAP = Scale("rating", -1)
 _SCALES = {
+    _GAP: ("gap", "*_gap"),
     Scale("loss", None): ("*_loss",),
     Scale("accuracy", 0): ("*_accuracy", "*_auc"),
     Scale("rating", 0): (
@@ -19,13 +21,16 @@ _SCALES = {
         *("dead_units", "train_majority", "test_majority"),
     ),
 }
-_GAP = Scale("rating", -1)
 _OF_TRAINING = ("train_*", "dead_units")
 
 
 def scale_of(measure: str) -> Scale:
     """A measure of unknown kind is taken for a gap, which allows for more."""
-    return next((scale for scale, names in _SCALES.items() if _is_among(measure, names)), _GAP)
+    return known_scale(measure) or _GAP
+
+
+def known_scale(measure: str) -> Scale | None:
+    return next((scale for scale, names in _SCALES.items() if _is_among(measure, names)), None)
 
 
 def is_of_training(measure: str) -> bool:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from identity_effects.analysis.scales import known_scale
 from identity_effects.analysis.statements import MEASURES, Expectation
 from identity_effects.config.validation import suggest
 from identity_effects.core.settings import SettingsGroup
@@ -78,6 +79,19 @@ class ClaimEntry(SettingsGroup):
             if unknown:
                 raise ValueError(
                     f"a reason has no {{{unknown[0]}}}. {suggest(unknown[0], numbers)}"
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _is_in_range(self) -> Self:
+        """A number that was meant in percent would get a sure verdict."""
+        if not (scale := known_scale(self.measure)) or scale.least is None:
+            return self
+        for name in (self.expects, "margin", "smallest_effect"):
+            if isinstance(value := getattr(self, name), float) and not scale.least <= value <= 1:
+                raise ValueError(
+                    f"`{name}` is {value:g}, but `{self.measure}` lies between {scale.least:g} and "
+                    "1. Write 90% as 0.9."
                 )
         return self
 
