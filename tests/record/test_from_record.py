@@ -124,6 +124,13 @@ def test_a_dry_run_says_what_the_record_would_spare(tmp_path, monkeypatch):
         assert ("--from-record" in said) == bool(share)
 
 
+def test_a_damaged_record_stops_no_dry_run_that_does_not_use_it(tmp_path, monkeypatch):
+    (tmp_path / "e.h5").write_bytes(b"damaged")
+    monkeypatch.setattr(planning, "make_plan", lambda study: make_plan(study, tmp_path))
+    plan = make_plan(study := config(False))
+    assert spared_by_record(study, plan, plan.jobs.values()) == {}
+
+
 @pytest.mark.parametrize("changes", [ABSTRACTOR, CNN, IMAGE_MODEL, PROMPTED])
 def test_a_recorded_experiment_needs_no_model_and_no_images(tmp_path, changes):
     jobs = make_plan(config(**changes), ship(tmp_path, **changes)).jobs.values()

@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 from project import copy_project, run
+from recorded import toy_paper
 from tiny_project import write_study
 
 pytestmark = pytest.mark.integration
@@ -144,6 +145,11 @@ def test_pages_follow_from_the_data_and_unchanged_data_changes_no_byte(root):
     edit(root / "config/papers/toy.yaml", "trials: 3", "trials: 4")
     assert "toy needs letters" in command(root, "publish", "--check", succeeds=False)
     assert "only a clean tree" in command(root, "publish", "toy", succeeds=False)
+
+
+def test_a_paper_that_is_named_is_run_though_it_is_not_among_the_papers(root):
+    (root / "config/papers/other.yaml").write_text(toy_paper("other", {"e": {"task": "alphabet"}}))
+    assert "tables/other_claims.csv" in command(root, "reproduce", "other", "curves", "-n")
 
 
 def test_an_edit_to_the_training_is_told_and_verify_tells_it_from_rounding(root):

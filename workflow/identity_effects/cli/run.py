@@ -15,6 +15,7 @@ from identity_effects.cli.snakemake_options import (
     seen_from,
     write_layer,
 )
+from identity_effects.config import papers
 from identity_effects.config.loading import Config, load_config
 from identity_effects.config.reading import TYPED_IN
 from identity_effects.config.samples import stand_in_dataset
@@ -56,7 +57,13 @@ class _Run:
         self._values |= {"results": "."} if options.output else {}
         self._values |= {"adopt": True} if options.adopt else {}
         self._values |= {"from_record": True} if options.from_record else {}
-        self._config = config = load_config(self._files, self._values)
+        config = load_config(self._files, self._values)
+        running = [paper.name for paper in config.papers]
+        named = {*others} & {*papers.names()} - {*running, *config.experiments}
+        if named and "papers" not in fixed:
+            self._values["papers"] = [*running, *sorted(named)]
+            config = load_config(self._files, self._values)
+        self._config = config
         self._results = self._directory / config.settings.results
         if self._is_plain(others) and not (options.from_record or self._results.exists()):
             cells = (cell for each in config.experiments.values() for cell in each.cells)

@@ -9,6 +9,7 @@ from statistics import fmean
 from identity_effects.config.loading import Config
 from identity_effects.core.encoding import Supply, Use
 from identity_effects.core.jobs import Job, with_needs
+from identity_effects.errors import InputError
 from identity_effects.locations import RECORD
 from identity_effects.planning import studies
 from identity_effects.planning.collection import collection
@@ -61,7 +62,10 @@ def spared_by_record(config: Config, plan: Plan, jobs: Iterable[Job]) -> dict[Jo
     if config.settings.from_record or not costly or not RECORD.is_dir():
         return {}
     settings = config.settings.model_copy(update={"from_record": True})
-    other = make_plan(replace(config, settings=settings))
+    try:
+        other = make_plan(replace(config, settings=settings))
+    except InputError:  # a damaged record is no reason to stop a run that does not use it
+        return {}
     taken = {
         f"trials/{ours.key}": theirs.to_train.start
         for name, trainings in plan.trainings.items()
