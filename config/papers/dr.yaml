@@ -525,6 +525,15 @@ record:
     when: {ceiling_plain: [mixed, contradicted], small_beats_plain_early: supported}
   further:
     dr_forks: [at_chance_plain, ceiling_plain, fits_plain, imperfect_early, near_perfect_mid]
+    small_at_chance_plain: at_chance_plain
+    small_near_perfect_mid: near_perfect_mid
+    small_imperfect_early: imperfect_early
+    small_beats_plain_early: beats_plain_early
+    small_fits_plain: fits_plain
+    small_fits_early: fits_early
+    small_fits_mid: fits_mid
+    small_other_tasks_gain_early: other_tasks_gain_early
+    small_other_tasks_gain_mid: other_tasks_gain_mid
   figure: dr_table01_dimension
   accuracies:
     - dr_alphabet

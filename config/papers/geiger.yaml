@@ -160,9 +160,9 @@ record:
   answer:
     - says: >-
         In most trials, a feedforward network learns from 2,004 examples whether two new vectors are
-        equal, and on average it gets {basic_equality.smallest_mean:.0%} or more right. Whether two
+        equal, and gets {basic_equality.smallest_mean:.0%} right in its worst condition. Whether two
         pairs are alike (hierarchical equality) it learns from 95,104 examples, and then gets
-        {hierarchical_equality.smallest_mean:.0%} or more right.
+        {hierarchical_equality.smallest_mean:.0%} right in its worst condition.
       when:
         basic_equality: &holds [supported, holds in most trials]
         hierarchical_equality: *holds

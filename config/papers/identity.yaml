@@ -278,6 +278,7 @@ record:
       orthogonal_codes_fail_feedforward: *holds
       distributed_codes_generalise_feedforward: supported
   further:
+    theory: [orthogonal_codes_fail_feedforward, orthogonal_codes_fail_lstm]
     replication: depth_hurts_lstm
     undertrained: [undertrained_cnn_widens_gap_feedforward, undertrained_cnn_widens_gap_lstm]
   figure: fig01_alphabet_feedforward_ratings

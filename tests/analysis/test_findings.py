@@ -11,6 +11,7 @@ from identity_effects.reporting.experiment_tables import summary_table
 from identity_effects.reporting.findings import findings
 from identity_effects.reporting.plots.drawing import plot
 from identity_effects.reporting.plots.look import Plot
+from identity_effects.reporting.tables import number
 from identity_effects.store.storage import merge_versions
 from synthetic import measured, write_experiment
 
@@ -121,6 +122,13 @@ def test_a_cell_that_did_not_fit_supports_only_claims_on_training(one_unfitted, 
     rows, _ = Evidence({"e": one_unfitted}, Criteria()).weigh([claim])
     shown = rows.loc[0, ["verdict", "largest_mean", "claimed"]].tolist()
     assert shown == [verdict, pytest.approx(0.5), "below 0.9"]
+
+
+def test_a_claim_of_no_difference_says_what_refutes_it():
+    sizes = {"margin": 0.1, "smallest_effect": 0.02, "alpha": 0.05}
+    claim = Claim(name="c", expects="equals", **sizes)
+    [claimed] = Evidence({}, Criteria()).weigh([claim])[0]["claimed"]
+    assert "within 0.1 of 0" in claimed and "over 0.02 refutes" in claimed
 
 
 def test_a_plot_crosses_the_cell_that_did_not_fit(one_unfitted):
@@ -304,3 +312,7 @@ def test_what_makes_the_test_less_than_it_seems_is_in_the_findings(tmp_path, is_
 def test_a_claims_conditions_are_named_by_what_sets_them_apart(sides, names):
     tests = [Contrast(cell=a, cells=[], other=b, against=[("e", 0)] * bool(b)) for a, b in sides]
     assert short_names(tests) == names
+
+
+def test_a_mean_is_printed_alike_however_it_was_summed():
+    assert len({number(np.nextafter(0.785, side), 2) for side in (0, 1)}) == 1

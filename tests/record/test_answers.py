@@ -75,7 +75,7 @@ def test_a_sentence_may_rest_on_a_count_in_a_table(tmp_path):
         ({"answer": [{"says": "{wide.tests}", "when": {"depth": "mixed"}}]}, "a NAME from `when`"),
         ({"answer": [{"says": "{depth.gap}", "when": {"depth": "mixed"}}]}, "a claim has no `gap`"),
         ({"answer": [{"says": "{depth.tests:q}", "when": {"depth": "mixed"}}]}, "format"),
-        ({"further": {"two": "depth"}}, "no paper 'two'"),
+        ({"further": {"two": "depth"}}, "no paper or claim 'two'"),
         ({"answer": [{"say": "Yes.", "when": {"depth": "mixed"}}]}, "Did you mean `says`"),
         ({"table": "ranks"}, "no table 'ranks'"),
     ],
@@ -94,6 +94,7 @@ def test_every_papers_answer_rests_on_claims_and_tables_that_its_full_run_has():
         record = study.paper.entry.record
         named = {name for sentence in record.answer for name in Sentence(**sentence).sources}
         named |= {name for names in record.further.values() for name in names}
+        named |= record.further.keys() - {*papers.names()}
         known = {claim.name for table in study.claims.values() for claim in table}
         assert named <= known | set(study.paper.tables) | {f"{study.paper.name}_agreement"}
 

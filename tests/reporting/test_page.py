@@ -53,7 +53,7 @@ def index(tmp_path_factory):
     }
     record = {
         "answer": [{"says": "Yes, by {sure.largest_mean:.1f}.", "when": {"sure": "supported"}}],
-        "further": {"two": "open"},
+        "further": {"two": "open", "sure": "open"},
         "table": "ranks",
     }
     more = {"tables": {"ranks": ranks}, "title": MARKUP}
@@ -88,6 +88,7 @@ def test_the_answer_comes_first_then_the_figure_and_the_verdicts_are_folded(inde
 def test_an_open_claim_has_its_interval_and_the_study_that_took_it_further(index):
     [line] = re.findall(r"<li>“open”.*", index.read_text("utf-8"))
     assert re.search(r"above 0\.5: .*\[0\.3\d\d, 0\.6\d\d\].*<a href=\"#paper-two\">", line)
+    assert "“sure” takes it further (<em>supported</em>)" in line
 
 
 def test_every_link_leads_somewhere_and_text_stays_text(index):

@@ -211,7 +211,10 @@ def _effect(claim: Claim, measure: str) -> str:
 
 def _claimed(claim: Claim) -> str:
     """What the effect has to be."""
-    if claim.expects in ("near", "equals"):
-        return f"within {claim.margin:g} of {claim.value:g}"
+    within = f"within {claim.margin:g} of {claim.value:g}"
+    if claim.expects == "equals":
+        return f"{within}, with no real difference (one over {claim.smallest_effect:g} refutes it)"
+    if claim.expects == "near":
+        return within
     [threshold] = claim.thresholds
     return f"{claim.expects} {threshold:g}".replace("-", "−")

@@ -31,7 +31,8 @@ class Record(SettingsGroup):
     table: str = ""
     """A table to stand under that figure on the paper's page."""
     further: dict[str, Names] = Field(default_factory=dict)
-    """By the name of another study of ours, the claims that it takes further."""
+    """By the name of another study of ours, or of a claim of this one, the claims that it takes
+    further."""
     ratings: Names = ()
     """Experiments whose every rating is kept."""
     accuracies: Names = ()
@@ -154,7 +155,7 @@ def _refuse_unknown_names(paper: Paper, papers: list[str]) -> None:
         for name in sorted(validate(Sentence, written, paper.document, ("record", *key)).sources):
             check(name, claims + tables, "claim or table", *key, "when")
     for study, further in record.further.items():
-        check(study, papers, "paper", "further", study)
+        check(study, papers + claims, "paper or claim", "further", study)
         for name in further:
             check(name, claims, "claim", "further", study)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
-from identity_effects.config.papers import Paper
+from identity_effects.config.papers import Paper, names
 from identity_effects.config.studies import Study
 from identity_effects.core.jobs import Job, derived, reachable, with_needs
 from identity_effects.core.prose import describe
@@ -49,8 +49,8 @@ def _part(catalogue: Catalogue, study: Study, paper: Paper) -> tuple[dict[str, A
         if file.startswith(("figures/", "tables/")) and file.endswith((".png", ".csv", ".md"))
     }
     rated, scored = (
-        {e: (catalogue.collected[e], e) for e in names if e in catalogue.collected}
-        for names in (entry.record.ratings, entry.record.accuracies)
+        {e: (catalogue.collected[e], e) for e in kept if e in catalogue.collected}
+        for kept in (entry.record.ratings, entry.record.accuracies)
     )
     reads = {file: (job, file) for file, job in products.items()} | rated | scored
     accuracy_file = f"{name}_accuracy.csv" if entry.record.accuracies else ""
@@ -67,6 +67,7 @@ def _part(catalogue: Catalogue, study: Study, paper: Paper) -> tuple[dict[str, A
         **entry.record.model_dump(
             include={"question", "answer", "headline", "further", "sections"}
         ),
+        "further_studies": [later for later in entry.record.further if later in names()],
         "protocol": paper.protocol,
         "table": table if (table := f"tables/{entry.record.table}.md") in products else "",
         "name": name,

@@ -30,6 +30,11 @@ RULE = (
     "supported if all its tests are, and mixed if one is for it and another against. Where the "
     "trials are too few to speak for the mean, it may still hold or fail in most trials."
 )
+BRACKETS = (
+    "Brackets hold the interval of a test's mean, taken alone. One that misses the claim need not "
+    "contradict it: that takes the interval corrected for all the claim's tests and, where a "
+    "direction is claimed, the opposite sign."
+)
 TEXT_COLUMNS = [
     *("claim", "statement", "measure", "claimed", "conditions"),
     *("warning", "place", "ranges_over", "reason"),
@@ -57,7 +62,8 @@ Planned = Sequence[Mapping[str, Any]]
 def verdicts(inputs: Mapping[str, Path], claims: Planned, criteria: Mapping[str, Any]) -> Table:
     rows, _ = weigh(inputs, claims, criteria)
     caption = (
-        f"{RULE} An effect is the range of the tests' means as measured, with accuracy from 0 to 1."
+        f"{RULE} An effect is the range of the tests' means as measured, with accuracy from 0 to "
+        f"1. {BRACKETS}"
     )
     return Table(rows, caption, verdicts_for_readers(rows))
 

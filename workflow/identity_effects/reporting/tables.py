@@ -43,6 +43,7 @@ def as_markdown(frame: pd.DataFrame) -> str:
 def number(value: float, digits: int = 3) -> str:
     if math.isnan(value):
         return "–"
+    value = round(value, 12)  # so that the order of a sum does not decide a tie
     text = f"{value:z.{digits}f}" if math.isfinite(value) else str(value).replace("inf", "∞")
     return text.replace("-", "−")
 

@@ -56,11 +56,14 @@ def _with_checks(row: dict[Any, Any], checks: pd.DataFrame) -> dict[str, Any]:
         verdict = SUPPORTED if len(passed) and not corrected else INCONCLUSIVE
     checked = f"{passed.sum()} of {len(passed)} exact checks passed"
     scope = checked + " for the corrected form" * corrected
+    notes = [row["warning"]] if row["tests"] or corrected else []
+    if row["tests"] and verdict == SUPPORTED != row["verdict"]:
+        notes.append(f"the exact checks decide, and the trials alone read “{row['verdict']}”")
     return row | {
         "verdict": verdict,
         "trials_needed": float("nan"),
         "ranges_over": "; ".join(filter(None, [scope, row["ranges_over"]])),
-        "warning": row["warning"] if row["tests"] or corrected else "",
+        "warning": "; ".join(filter(None, notes)),
     }
 
 

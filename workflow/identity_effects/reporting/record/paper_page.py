@@ -10,7 +10,7 @@ import pandas as pd
 
 from identity_effects.core.progress import format_duration
 from identity_effects.core.prose import counted, listed
-from identity_effects.reporting.claim_tables import RULE, verdicts_for_readers
+from identity_effects.reporting.claim_tables import BRACKETS, RULE, verdicts_for_readers
 from identity_effects.reporting.findings import would_settle
 from identity_effects.reporting.markup import markdown
 from identity_effects.reporting.record.answer import FAILURES, LEFT_OPEN
@@ -82,13 +82,14 @@ def _verdicts(claims: pd.DataFrame, paper: Paper, summary: Summary) -> Iterator[
     if claims.empty:
         return
     claims = claims.sort_values("ours", kind="stable")
+    further = _further(claims, paper)
     if len(failed := claims[claims["verdict"].isin(FAILURES)]):
         yield "### What failed, and the likely reason"
-        yield "\n".join(_failure(row) + _further(row, paper) for row in failed.to_dict("records"))
+        yield "\n".join(_failure(row) + further[row["claim"]] for row in failed.to_dict("records"))
     if len(unsettled := claims[claims["verdict"].isin(LEFT_OPEN)]):
         yield "### What stays open"
-        yield "Brackets hold the interval of a test's mean."
-        yield "\n".join(_open(row) + _further(row, paper) for row in unsettled.to_dict("records"))
+        yield BRACKETS
+        yield "\n".join(_open(row) + further[row["claim"]] for row in unsettled.to_dict("records"))
     links = (f"[{markdown(stem)}](tables/{stem}_claim_tests.md)" for stem in paper["claims"])
     yield "### Every claim"
     yield f"{RULE} An effect is the range of the tests' means. The tests: {', '.join(links)}."
@@ -114,9 +115,16 @@ def _open(row: Mapping[Any, Any]) -> str:
     return f"- {'Our claim ' * row['ours']}{markdown(text)}"
 
 
-def _further(row: Mapping[Any, Any], paper: Paper) -> str:
-    studies = (name for name, claims in paper["further"].items() if row["claim"] in claims)
-    return "".join(f" The study `{name}` takes it further." for name in studies)
+def _further(claims: pd.DataFrame, paper: Paper) -> dict[str, str]:
+    """By claim: the sentences on what takes it further. A quick run may lack a later claim."""
+    said = {name: f" The study `{name}` takes it further." for name in paper["further_studies"]}
+    for row in claims.to_dict("records"):
+        statement, verdict = markdown(row["statement"]), row["verdict"]
+        said[row["claim"]] = f" Our claim “{statement}” takes it further (*{verdict}*)."
+    return {
+        claim: "".join(said.get(later, "") for later, of in paper["further"].items() if claim in of)
+        for claim in claims["claim"]
+    }
 
 
 def _products(paper: Paper) -> Iterator[str]:
