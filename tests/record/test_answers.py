@@ -7,8 +7,9 @@ from identity_effects.analysis.verdicts import NOT_REPRODUCED
 from identity_effects.config import papers
 from identity_effects.config.loading import load_config
 from identity_effects.errors import InputError
+from identity_effects.locations import PROJECT
 from identity_effects.planning.plan import make_plan
-from identity_effects.reporting.record.answer import answer
+from identity_effects.reporting.record.answer import LEFT_OPEN, answer
 from identity_effects.reporting.record.paper_page import with_links
 from identity_effects.reporting.record.sentence import OF_A_CLAIM, Sentence
 from identity_effects.store.csv_tables import write_csv
@@ -116,3 +117,10 @@ def test_a_figure_of_ratings_explains_its_probes():
 def test_another_study_is_linked_only_if_its_page_is_there():
     linked = with_links("The study `dr` and the\nstudy `webb`.", ["dr"])
     assert linked == "[The study `dr`](dr.md) and the\nstudy `webb`."
+
+
+def test_every_open_claim_of_the_record_gives_an_interval():
+    tables = (PROJECT / "docs/reproduction/tables").glob("*_claims.csv")
+    rows = pd.concat(map(pd.read_csv, tables))
+    rows = rows[rows["verdict"].isin(LEFT_OPEN)]
+    assert len(rows) and rows["conditions"].str.contains(r"\[.+, .+\]").all()

@@ -97,11 +97,11 @@ def weigh(
 
 
 def _conditions(claim: Claim, tests: pd.DataFrame) -> Iterator[str]:
-    """Where a claim holds, fails and is open, with the interval of each open test."""
+    """Where a claim holds, fails and is open, with the interval of each undecided test."""
     tests = tests[tests["claim"] == claim.name].assign(comparison=short_names(claim.contrasts))
     for verdict, words in _WHERE.items():
         found = tests[tests["verdict"] == verdict].to_dict("records")
-        if verdict in (*UNSETTLED, DID_NOT_FIT):
+        if verdict in (*UNSETTLED, SMALL, DID_NOT_FIT):
             names = [f"{test['comparison']} {_interval(test)}" for test in found]
         else:
             names = [test["comparison"] for test in found if len(found) < len(tests)]
