@@ -114,9 +114,10 @@ def test_a_figure_of_ratings_explains_its_probes():
     assert "X'8" not in letters and "xy" not in digits + losses
 
 
-def test_another_study_is_linked_only_if_its_page_is_there():
+def test_another_study_is_linked_once_and_only_if_its_page_is_there():
     linked = with_links("The study `dr` and the\nstudy `webb`.", ["dr"])
     assert linked == "[The study `dr`](dr.md) and the\nstudy `webb`."
+    assert with_links(linked, ["dr"]) == linked
 
 
 def test_every_open_claim_of_the_record_gives_an_interval():

@@ -68,6 +68,7 @@ def test_papers_are_published_as_they_finish(project):
     assert {"two.md", "two_costs.csv", "two_accuracy.csv", "figures/two_first.png"} <= set(first)
 
     second = project.publish(["one", "two", "three"])
+    assert of("two", second) == of("two", first)
     assert of("one", second) and second["figures/mine.png"] == b"mine"
     front = second["README.md"].decode()
     assert front.index("(one.md)") < front.index("(two.md)")

@@ -68,7 +68,7 @@ def paper_page(
 def with_links(page: str, studies: Collection[str]) -> str:
     """Turns "the study `name`" into a link, for those studies whose pages stand beside this one."""
     return re.sub(
-        r"[Tt]he\sstudy\s`(\w+)`",
+        r"(?<!\[)[Tt]he\sstudy\s`(\w+)`",
         lambda found: f"[{found[0]}]({found[1]}.md)" if found[1] in studies else found[0],
         page,
     )
