@@ -109,24 +109,28 @@ def test_changing_a_default_changes_the_key(settings, name, default, experiment,
     assert before == keys(**experiment) != after
 
 
+def restored(cell):
+    """As a job gets it."""
+    parts = serialise(cell)
+    task, encoding, learner = (
+        part and json.loads(json.dumps(part.values | part.places))
+        for part in (parts.task, parts.encoding, parts.learner)
+    )
+    return replace(
+        cell,
+        task=type(cell.task)(**task),
+        encoding=encoding and type(cell.encoding)(**encoding),
+        learner=restore_learner(learner),
+    )
+
+
 def test_a_job_restores_from_the_keyed_values_what_the_papers_cells_ask_for():
-    papers = [path.stem for path in (ROOT / "config/papers").glob("*.yaml")]
-    experiments = load_config(values={"papers": papers}).experiments.values()
-    for cell in {cell.learner: cell for e in experiments for cell in e.trained_cells}.values():
-        part = serialise(cell).learner
-        restored = restore_learner(json.loads(json.dumps(part.values | part.places)))
-        assert restored.in_effect() == cell.learner.without_written_defaults().in_effect()
-
-
-def test_a_job_can_restore_every_cell_of_the_papers_from_its_briefest_spelling():
     experiments = load_config(values={"papers": list(papers.names())}).experiments
     for cell in (cell for each in experiments.values() for cell in each.trained_cells):
-        parts = serialise(cell, with_model_files=False)
-        task = type(cell.task)(**parts.task.values | parts.task.places)
-        assert (task.image_set(), task.size()) == (cell.task.image_set(), cell.task.size())
-        if parts.encoding:
-            type(cell.encoding)(**parts.encoding.values | parts.encoding.places)
-        restore_learner(parts.learner.values | parts.learner.places)
+        again = restored(cell)
+        assert again.learner.in_effect() == cell.learner.without_written_defaults().in_effect()
+        assert again.task.image_set() == cell.task.image_set()
+        assert again.task.size() == cell.task.size()
 
 
 def spellings(kind, **choices):
@@ -163,11 +167,5 @@ def test_the_briefest_spelling_gives_the_same_data(tasks, encoding):
     assert len(configs) > 10
     for config in configs:
         [cell] = config.experiments["e"].cells
-        parts = serialise(cell)
-        restored = replace(
-            cell,
-            task=type(cell.task)(**parts.task.values | parts.task.places),
-            encoding=parts.encoding and type(cell.encoding)(**parts.encoding.values),
-        )
-        ours, theirs = (asdict(sample_dataset(one, config.settings)) for one in (cell, restored))
-        np.testing.assert_equal(ours, theirs)
+        ours, theirs = (sample_dataset(one, config.settings) for one in (cell, restored(cell)))
+        np.testing.assert_equal(asdict(ours), asdict(theirs))

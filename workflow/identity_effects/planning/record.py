@@ -67,7 +67,7 @@ def _part(catalogue: Catalogue, study: Study, paper: Paper) -> tuple[dict[str, A
         **entry.record.model_dump(
             include={"question", "answer", "headline", "further", "sections"}
         ),
-        "further_studies": [later for later in entry.record.further if later in names()],
+        "further_studies": sorted(entry.record.further.keys() & names()),
         "protocol": paper.protocol,
         "table": table if (table := f"tables/{entry.record.table}.md") in products else "",
         "name": name,

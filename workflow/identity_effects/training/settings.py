@@ -134,8 +134,8 @@ class TrainingSettings(Learner):
 
         Each kind's `fewest_steps` is at least twice the steps from which two trials stayed above
         99% on their training set, in `alphabet` and `templates` with 5 and 32 Gaussian symbols, and
-        no fewer than its authors'. The exception is `esbn` on `alphabet`, whose encoder caps it
-        near 98% however long it trains.
+        no fewer than its authors'. The exception is `esbn` on `alphabet`, whose encoder holds it
+        near 98%, after 4,000 steps as after 1,000.
         """
         examples, size, epochs = task.size()[0], self.batch_size, self.epochs
         if size == "full" and examples > _LARGEST_BATCH and "batch_size" not in written:

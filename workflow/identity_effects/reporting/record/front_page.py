@@ -45,7 +45,7 @@ def write_front(folder: Path, papers: Sequence[Summary], note: str = "") -> None
         f"# {TITLE}",
         bold_note(note),
         f"{SUBJECT} Its heading leads to a page with all its claims, figures and tables.",
-        *_folded("The words used here", [TERMS]),
+        *_folded("The words used here", TERMS),
         *(part for paper in papers for part in _section(paper)),
         *_making(papers),
     ]
@@ -85,11 +85,11 @@ def _section(paper: Summary) -> Iterator[str]:
     failed = _claims(paper, "What failed", FAILURES, "#what-failed-and-the-likely-reason")
     left_open = _claims(paper, "What stays open", LEFT_OPEN)
     verdicts = "\n".join([*paper.findings(), *failed, *left_open, cost])
-    yield from _folded("The verdicts", [verdicts])
+    yield from _folded("The verdicts", verdicts)
 
 
-def _folded(heading: str, parts: Iterable[str]) -> list[str]:
-    return [f"<details><summary>{heading}</summary>", *parts, "</details>"]
+def _folded(heading: str, text: str) -> list[str]:
+    return [f"<details><summary>{heading}</summary>", text, "</details>"]
 
 
 def _claims(
